@@ -1,0 +1,40 @@
+// Joins each speck to one neighbour. A speck makes one link, so two larger pieces never meet through it.
+
+@compute @workgroup_size(WORKGROUP)
+fn count(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items || clusters[item] == MASKED) {
+    return;
+  }
+  let root = findRoot(item);
+  // Past the limit the area no longer matters, which spares most atomics.
+  if (atomicLoad(&pieceOf[root]) <= params.speckArea) {
+    atomicAdd(&pieceOf[root], 1);
+  }
+}
+
+// The speck's first sample picks the neighbour in another cluster that is most like it.
+@compute @workgroup_size(WORKGROUP)
+fn join(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items) {
+    return;
+  }
+  let area = atomicLoad(&pieceOf[item]);
+  if (area == 0 || area > params.speckArea) {
+    return;
+  }
+  var least = 0x7fffffff;
+  var likest = item;
+  for (var side = 1; side < 9; side += 2) {
+    let place = placeOf(item) + vec2i(side % 3, side / 3) - 1;
+    let neighbor = sampleAt(place);
+    if (!onLattice(place) || clusters[neighbor] < 0 || clusters[neighbor] == clusters[item]) {
+      continue;
+    }
+    let gap = contrast(item, neighbor);
+    likest = select(likest, neighbor, gap < least);
+    least = min(least, gap);
+  }
+  unite(item, likest);
+}

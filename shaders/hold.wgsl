@@ -1,0 +1,55 @@
+// A tile that differs from its held features by no more than noise keeps them, and its labels.
+@group(0) @binding(14) var<storage, read_write> still: array<i32>;
+@group(0) @binding(16) var<storage, read> fresh: array<vec2u>;
+
+// Takes a tile's samples out of their clusters and gives them the new frame's features.
+fn release(start: vec2i, end: vec2i) {
+  for (var row = start.y; row < end.y; row++) {
+    for (var column = start.x; column < end.x; column++) {
+      let sample = sampleAt(vec2i(column, row));
+      if (clusters[sample] >= 0) {
+        accumulate(clusters[sample], vec2i(column, row), -1);
+      }
+      clusters[sample] = select(UNASSIGNED, MASKED, isMasked(sample));
+      for (var at = sample * params.groups; at < (sample + 1) * params.groups; at++) {
+        features[at] = fresh[at];
+      }
+    }
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items) {
+    return;
+  }
+  let start = placeOf(item) * TILE;
+  let end = min(start + TILE, vec2i(params.latticeWidth, params.latticeHeight));
+  var churn = 0;
+  var shifted = vec3i(0);
+  var changed = false;
+  for (var row = start.y; row < end.y; row++) {
+    for (var column = start.x; column < end.x; column++) {
+      let sample = sampleAt(vec2i(column, row));
+      var change = 0;
+      for (var group = 0; group < params.groups; group++) {
+        let gap = unpackGroup(fresh[sample * params.groups + group]) - feature(sample, group);
+        change += total(abs(gap));
+        shifted += select(vec3i(0), gap.xyz, group == 0);
+      }
+      churn += change;
+      changed = changed || change > params.outlier || isMasked(sample) != (clusters[sample] == MASKED);
+    }
+  }
+  // Limits are for a whole tile: the mean of a cut-off one is noisier.
+  let drift = total(vec4i(abs(shifted), 0));
+  changed = changed || drift > params.drift * TILE * TILE || churn > params.churn * TILE * TILE;
+  if (drift > params.cutDrift * (end.x - start.x) * (end.y - start.y)) {
+    atomicAdd(&control[CONTROL_CUT_TILES], 1);
+  }
+  still[item] = i32(!changed);
+  if (changed) {
+    release(start, end);
+  }
+}

@@ -1,0 +1,31 @@
+// Finds the 4-connected pieces of each cluster.
+
+fn sameAs(sample: i32, place: vec2i) -> bool {
+  return onLattice(place) && clusters[sample] != MASKED && clusters[sampleAt(place)] == clusters[sample];
+}
+
+// Each sample links up, else left, which needs no union.
+@compute @workgroup_size(WORKGROUP)
+fn start(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items) {
+    return;
+  }
+  let place = placeOf(item);
+  let left = select(item, item - 1, sameAs(item, place - vec2i(1, 0)));
+  atomicStore(&parents[item], select(left, item - params.latticeWidth, sameAs(item, place - vec2i(0, 1))));
+  atomicStore(&pieceOf[item], 0);
+}
+
+// What is left are the corners where up and left have not met through the diagonal.
+@compute @workgroup_size(WORKGROUP)
+fn link(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items) {
+    return;
+  }
+  let place = placeOf(item);
+  if (sameAs(item, place - vec2i(0, 1)) && sameAs(item, place - vec2i(1, 0)) && !sameAs(item, place - 1)) {
+    unite(item, item - 1);
+  }
+}

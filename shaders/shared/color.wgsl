@@ -1,0 +1,51 @@
+// Bytes, or ready features when `params.byteChannels` is 0.
+@group(0) @binding(1) var<storage, read> source: array<u32>;
+@group(0) @binding(2) var<storage, read> tables: array<u32>;
+
+const ROUND = 1 << 13;
+
+fn table(index: u32) -> i32 {
+  return i32((tables[index >> 1] >> ((index & 1) * 16)) & 0xffff);
+}
+
+// Each term is rounded alone, so a browser's premultiplied copy of a pixel gives the same value.
+fn overGrey(color: vec3u, alpha: u32) -> vec3u {
+  return (color * alpha + 127) / 255 + (128 * (255 - alpha) + 127) / 255;
+}
+
+fn loadBytes(pixel: i32) -> vec3u {
+  let channels = u32(params.byteChannels);
+  let first = u32(pixel) * channels;
+  let skipped = (first & 3) * 8;
+  var word = source[first >> 2] >> skipped;
+  if (skipped + channels * 8 > 32) {
+    word |= source[(first >> 2) + 1] << (32 - skipped);
+  }
+  let bytes = (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+  let color = select(bytes.xxx, bytes.xyz, channels > 2);
+  let alpha = select(255u, select(bytes.y, bytes.w, channels > 2), (channels & 1) == 0);
+  if (alpha == 255) {
+    return color;
+  }
+  return overGrey(color, alpha);
+}
+
+// CIE's f of one row of the XYZ matrix. Products stay under 2^30.
+fn response(light: vec3i, weights: vec3i) -> i32 {
+  return table(u32(LINEAR_ENTRIES + ((dot(light, weights) + ROUND) >> 14)));
+}
+
+// Four channels of a pixel's feature.
+fn loadColor(pixel: i32, group: i32) -> vec4i {
+  if (params.byteChannels == 0) {
+    let at = 2 * (pixel * params.groups + group);
+    return unpackGroup(vec2u(source[at], source[at + 1]));
+  }
+  let levels = loadBytes(pixel) * LINEAR_SUBSTEPS;
+  let light = vec3i(table(levels.r), table(levels.g), table(levels.b));
+  let x = response(light, vec3i(X_RED, X_GREEN, X_BLUE));
+  let y = response(light, vec3i(Y_RED, Y_GREEN, Y_BLUE));
+  let z = response(light, vec3i(Z_RED, Z_GREEN, Z_BLUE));
+  let gains = vec3i(params.lightnessGain, params.redGreenGain, params.yellowBlueGain);
+  return vec4i(((vec3i(y, x - y, y - z) * gains + ROUND) >> vec3u(14)) + vec3i(0, CHROMA_BIAS, CHROMA_BIAS), 0);
+}

@@ -1,0 +1,26 @@
+// Numbers things by index without sorting: mark each, run `scan`, then ask for ranks.
+// A chunk is a count followed by CHUNK_WORDS words of bits.
+@group(0) @binding(11) var<storage, read_write> marks: array<atomic<u32>>;
+
+fn chunkAt(chunk: i32) -> i32 {
+  return chunk * (CHUNK_WORDS + 1);
+}
+
+fn mark(index: i32) {
+  let word = index >> 5;
+  let chunk = chunkAt(word / CHUNK_WORDS);
+  atomicOr(&marks[chunk + 1 + word % CHUNK_WORDS], 1u << u32(index & 31));
+  atomicAdd(&marks[chunk], 1);
+}
+
+// How many marks come before `index`.
+fn rank(index: i32) -> i32 {
+  let word = index >> 5;
+  let chunk = chunkAt(word / CHUNK_WORDS);
+  let own = chunk + 1 + word % CHUNK_WORDS;
+  var count = atomicLoad(&marks[chunk]) + countOneBits(atomicLoad(&marks[own]) & ((1u << u32(index & 31)) - 1));
+  for (var at = chunk + 1; at < own; at++) {
+    count += countOneBits(atomicLoad(&marks[at]));
+  }
+  return i32(count);
+}

@@ -1,0 +1,44 @@
+fn gradient(place: vec2i) -> i32 {
+  let low = max(place - 1, vec2i(0));
+  let high = min(place + 1, vec2i(params.latticeWidth, params.latticeHeight) - 1);
+  if (params.vlfeat != 0 && any(high - low < vec2i(2))) {
+    return 0;
+  }
+  var sum = 0;
+  for (var group = 0; group < params.groups; group++) {
+    let across = feature(sampleAt(vec2i(high.x, place.y)), group) - feature(sampleAt(vec2i(low.x, place.y)), group);
+    let down = feature(sampleAt(vec2i(place.x, high.y)), group) - feature(sampleAt(vec2i(place.x, low.y)), group);
+    sum += dot(across, across) + dot(down, down);
+  }
+  return sum;
+}
+
+// Puts a cluster's centre in the middle of its cell, or at the lowest gradient around it.
+fn seedCluster(cell: vec2i) {
+  let size = vec2i(params.width, params.height);
+  let start = cell * params.cellSize;
+  let offset = select(min(vec2i(params.cellSize), size - start) / 2, vec2i((params.cellSize + 1) / 2), params.vlfeat != 0);
+  let shift = u32(params.shift);
+  let middle = min(start + offset + (1i << shift) / 2, size - 1) >> vec2u(shift);
+  var best = middle;
+  if (params.perturb != 0) {
+    // Ties go to the middle; VLFeat gives them to the first in raster order.
+    var least = select(gradient(middle), 0x7fffffff, params.vlfeat != 0);
+    for (var index = 0; index < 9; index++) {
+      let place = middle + vec2i(index % 3, index / 3) - 1;
+      if (!onLattice(place)) {
+        continue;
+      }
+      let value = gradient(place);
+      if (value < least) {
+        least = value;
+        best = place;
+      }
+    }
+  }
+  let center = centerOf(cell.y * params.columns + cell.x);
+  centers[center] = vec4i(toPixels(best) * params.clusterScale, params.firstSpread, 0);
+  for (var group = 0; group < params.groups; group++) {
+    centers[center + 1 + group] = feature(sampleAt(best), group);
+  }
+}

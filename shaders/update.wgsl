@@ -1,0 +1,61 @@
+// Moves each centre to the mean of its samples. A warm frame reseeds the empty and the stray.
+
+// The mean position in whole pixels, and what is left in 256ths.
+fn meanPosition(cluster: i32, field: i32, count: u32) -> vec2i {
+  let sum = loadSum(cluster, field);
+  let whole = wideDivide(sum, count).x;
+  let rest = sum.x - whole * count;
+  return vec2i(vec2u(whole, wideDivide(vec2u(rest << 8, rest >> 24), count).x));
+}
+
+fn passOnEnergy(cluster: i32) {
+  let at = sumAt(cluster, SUM_ENERGY);
+  let low = atomicExchange(&sums[at], 0);
+  let carry = u32(atomicAdd(&control[CONTROL_ENERGY], low) + low < low);
+  atomicAdd(&control[CONTROL_ENERGY + 1], atomicExchange(&sums[at + 1], 0) + carry);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items || hasConverged()) {
+    return;
+  }
+  let cell = placeOf(item);
+  let center = centerOf(item);
+  let count = loadSum(item, SUM_COUNT).x;
+  let largestGap = i32(atomicExchange(&sums[sumAt(item, SUM_SPREAD)], 0));
+  if (params.vlfeat != 0) {
+    passOnEnergy(item);
+  }
+  let x = meanPosition(item, SUM_X, max(count, 1));
+  let y = meanPosition(item, SUM_Y, max(count, 1));
+  let whole = vec2i(x[0], y[0]);
+  let drifted = any(abs(whole - cell * params.cellSize - params.cellSize / 2) > vec2i(params.cellSize));
+  if (params.warm != 0 && (count == 0 || drifted)) {
+    seedCluster(cell);
+    return;
+  }
+  if (count == 0 && params.vlfeat == 0) {
+    return;
+  }
+
+  let scale = params.clusterScale;
+  let fraction = vec2i(x[1], y[1]);
+  let mean = whole * scale + (scale >> 8) * fraction + (((scale & 255) * fraction) >> vec2u(8));
+  let parked = max(cell * params.cellSize - params.parkDistance, vec2i(0)) * scale;
+  var spread = centers[center][CENTER_SPREAD];
+  if (largestGap > 0 && count > 0) {
+    spread = max(largestGap >> u32(params.spreadShift), params.leastSpread);
+  }
+  centers[center] = vec4i(select(parked, mean, count > 0), spread, 0);
+  for (var group = 0; group < params.groups; group++) {
+    var color = vec4i(0);
+    for (var lane = 0; lane < min(4, params.channels - 4 * group); lane++) {
+      let channel = 4 * group + lane;
+      let rounded = wideDivide(wideAdd(loadSum(item, SUM_COLOR + channel), count / 2), max(count, 1)).x;
+      color[lane] = select(select(params.zeroOthers, params.zeroFirst, channel == 0), i32(rounded), count > 0);
+    }
+    centers[center + 1 + group] = color;
+  }
+}

@@ -1,0 +1,64 @@
+import type { Backend } from './backend.js';
+import { CpuBackend } from './cpu/backend.js';
+import { messageOf } from './errors.js';
+import { GpuBackend } from './gpu/backend.js';
+import { nameOf, openDevice } from './gpu/device.js';
+import type { SegmenterOptions } from './options.js';
+import type { Platform } from './platform.js';
+
+/** A segmenter's choice of backend, which it makes again when its device is lost. */
+export class Backends {
+  readonly cpu = new CpuBackend();
+  gpu: GpuBackend | undefined;
+  /** Why `'auto'` last ran on the CPU. */
+  fallbackReason: string | undefined;
+  readonly mayFallBack: boolean;
+  private opening: Promise<void> | undefined;
+  private destroyed = false;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly options: SegmenterOptions,
+  ) {
+    this.mayFallBack = (options.backend ?? 'auto') === 'auto';
+  }
+
+  async open(): Promise<void> {
+    const { backend, device } = this.options;
+    if (backend === 'cpu') return;
+    try {
+      const opened = device ? { device, adapter: nameOf(device.adapterInfo), owned: false } : await openDevice(await this.platform.gpu(), this.mayFallBack);
+      this.gpu?.destroy();
+      this.gpu = new GpuBackend(opened);
+      this.fallbackReason = undefined;
+      if (this.destroyed) this.gpu.destroy();
+    } catch (error) {
+      if (!this.mayFallBack) throw error;
+      this.fallBack(error);
+    }
+  }
+
+  /** The backend for the next call. A lost device is replaced if it was our own. */
+  async current(): Promise<Backend> {
+    const loss = this.gpu?.trips.loss;
+    if (loss && !this.options.device) {
+      this.opening ??= this.open().finally(() => {
+        this.opening = undefined;
+      });
+      await this.opening;
+    } else if (loss && this.mayFallBack) this.fallBack(loss);
+    return this.gpu ?? this.cpu;
+  }
+
+  destroy(): void {
+    this.destroyed = true;
+    this.gpu?.destroy();
+    this.cpu.destroy();
+  }
+
+  private fallBack(reason: unknown): void {
+    this.gpu?.destroy();
+    this.gpu = undefined;
+    this.fallbackReason = messageOf(reason);
+  }
+}

@@ -1,0 +1,226 @@
+import type { Work } from '../pacer.js';
+import { BORDER_FIELDS, PIECE_BEFORE, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
+import { BorderTable, findRoot, numberSets, type PieceGraph, sumStride } from './graph.js';
+
+/** Join the cheapest neighbours until `target` regions are left. Areas are in samples. */
+export interface CountRule {
+  kind: 'count';
+  leastArea: number;
+  target: number;
+  largestArea: number;
+  base: number;
+  contrastWeight: number;
+  /** Cost per squared pixel between the centroids. */
+  pull: number;
+  /** Borders are summed anew each time the count falls to this share; 0 for never. */
+  shrink: number;
+}
+
+/** A small piece joins the neighbour nearest in colour, or VLFeat's: the one before it in raster order. */
+export type MergeRule = CountRule | { kind: 'nearest' | 'raster'; leastArea: number };
+
+/** A cost's bucket is the top of its float32 bits: 32 buckets an octave, from 2^-8 to 2^56. */
+const BUCKET_SHIFT = 18;
+const FIRST_BUCKET = (127 - 8) << (23 - BUCKET_SHIFT);
+const BUCKETS = 64 << (23 - BUCKET_SHIFT);
+const OVERSIZE_PENALTY = 2 ** 20;
+/** Pieces that shared a region in the last frame join at this share of the cost. */
+const LOYALTY = 0.6;
+/** Borders handled between pauses. */
+const BATCH = 1 << 16;
+
+/** A record of means: area, x, y, then the channels. */
+export const MEAN_COLOR = 3;
+
+/**
+ * Greedy merging on a bucket queue of borders. A border is priced again when its turn comes and
+ * queued anew if it has become dearer, so a join never has to visit its neighbours.
+ * Only +, -, *, / and sqrt are used, which every JavaScript engine rounds alike.
+ */
+export class Merger {
+  /** Regions left. */
+  count = 0;
+  /** Union-find over the pieces; after `finish`, the region of each piece. */
+  parents = new Int32Array(0);
+  /** Area and means of each root piece; after `finish`, of each region. */
+  means = new Float64Array(0);
+  stride = 0;
+  /** Called with the two roots of each join, the surviving one first. */
+  onJoin: ((kept: number, joined: number) => void) | undefined;
+
+  private pieces = 0;
+  private borders: Int32Array = new Int32Array(0);
+  private borderCount = 0;
+  private lastIds: Int32Array | undefined;
+  private rule: MergeRule = { kind: 'nearest', leastArea: 0 };
+  private readonly table = new BorderTable();
+  private readonly heads = new Int32Array(BUCKETS);
+  private links = new Int32Array(0);
+  private bucket = 0;
+  private readonly cost = new Float32Array(1);
+  private readonly costBits = new Int32Array(this.cost.buffer);
+
+  /** `lastIds` gives each piece the id of its region in the last frame, or -1. */
+  *merge(graph: PieceGraph, rule: MergeRule, lastIds?: Int32Array): Work {
+    this.load(graph);
+    this.rule = rule;
+    this.lastIds = lastIds;
+    if (rule.kind === 'raster') this.joinInRasterOrder(graph, rule.leastArea);
+    else if (rule.leastArea > 1) yield* this.joinCheapest(1, rule.leastArea);
+    if (rule.kind !== 'count') return;
+    for (;;) {
+      const before = this.count;
+      yield* this.joinCheapest(Math.max(rule.target, Math.floor(before * rule.shrink)), Infinity);
+      if (this.count <= rule.target || this.count === before) return;
+      this.sumBordersAnew();
+      yield;
+    }
+  }
+
+  /** Numbers the regions in order of their first piece. */
+  finish(): void {
+    const { parents, means, stride, pieces } = this;
+    for (let piece = 0, to = 0; piece < pieces; piece++) {
+      if (parents[piece] !== piece) continue;
+      for (let field = 0; field < stride; field++) means[to++] = means[piece * stride + field];
+    }
+    numberSets(parents, pieces);
+  }
+
+  private load({ count, channels, sums, borders, borderCount }: PieceGraph): void {
+    const stride = MEAN_COLOR + Math.max(channels, 3);
+    if (this.parents.length < count) this.parents = new Int32Array(count + (count >> 2));
+    if (this.means.length < count * stride) this.means = new Float64Array(this.parents.length * stride);
+    if (this.links.length < borderCount) this.links = new Int32Array(borderCount + (borderCount >> 2));
+    const { parents, means } = this;
+    const fields = sumStride(channels);
+    for (let piece = 0, from = 0, to = 0; piece < count; piece++, from += fields, to += stride) {
+      const share = 1 / sums[from + SUM_COUNT];
+      parents[piece] = piece;
+      means[to] = sums[from + SUM_COUNT];
+      means[to + 1] = sums[from + SUM_X] * share;
+      means[to + 2] = sums[from + SUM_Y] * share;
+      for (let channel = 0; channel < stride - MEAN_COLOR; channel++) {
+        means[to + MEAN_COLOR + channel] = channel < channels ? sums[from + SUM_COLOR + channel] * share : 0;
+      }
+    }
+    this.stride = stride;
+    this.count = this.pieces = count;
+    this.borders = borders;
+    this.borderCount = borderCount;
+  }
+
+  private join(one: number, other: number): void {
+    const { means, stride } = this;
+    const kept = one < other ? one : other;
+    const joined = one + other - kept;
+    const to = kept * stride;
+    const from = joined * stride;
+    const area = means[to] + means[from];
+    const share = means[from] / area;
+    if (this.lastIds && share > 0.5) this.lastIds[kept] = this.lastIds[joined];
+    means[to] = area;
+    for (let field = 1; field < stride; field++) means[to + field] += (means[from + field] - means[to + field]) * share;
+    this.parents[joined] = kept;
+    this.count--;
+    this.onJoin?.(kept, joined);
+  }
+
+  private joinInRasterOrder({ sums, channels }: PieceGraph, leastArea: number): void {
+    const fields = sumStride(channels);
+    for (let piece = 0; piece < this.pieces; piece++) {
+      const before = sums[piece * fields + PIECE_BEFORE];
+      if (before === piece || sums[piece * fields + SUM_COUNT] >= leastArea) continue;
+      this.join(findRoot(this.parents, before), piece);
+    }
+  }
+
+  /** The bucket of the cost of joining two roots across the border whose fields start at `at`. */
+  private price(one: number, other: number, at: number): number {
+    const { means, stride, rule, borders, lastIds } = this;
+    const first = one * stride;
+    const second = other * stride;
+    let cost = 0;
+    if (rule.kind === 'count') {
+      for (let field = MEAN_COLOR; field < stride; field++) cost += Math.abs(means[first + field] - means[second + field]);
+      const across = means[first + 1] - means[second + 1];
+      const down = means[first + 2] - means[second + 2];
+      const area = means[first] + means[second];
+      const length = borders[at + 2];
+      cost += rule.base + rule.pull * (across * across + down * down) + (rule.contrastWeight * borders[at + 3]) / length;
+      cost *= (means[first] * means[second]) / (area * Math.sqrt(length));
+      if (area > rule.largestArea) cost = area * OVERSIZE_PENALTY + cost;
+      if (lastIds && lastIds[one] === lastIds[other] && lastIds[one] >= 0) cost *= LOYALTY;
+    } else {
+      for (let field = MEAN_COLOR; field < stride; field++) {
+        const gap = means[first + field] - means[second + field];
+        cost += gap * gap;
+      }
+    }
+    this.cost[0] = cost;
+    return Math.min(Math.max((this.costBits[0] >> BUCKET_SHIFT) - FIRST_BUCKET, 0), BUCKETS - 1);
+  }
+
+  /** Joins until `target` regions are left, across borders with a side smaller than `leastArea`. */
+  private *joinCheapest(target: number, leastArea: number): Work {
+    if (this.count <= target) return;
+    this.heads.fill(-1);
+    this.bucket = 0;
+    for (let end = this.borderCount; end > 0; end -= BATCH) {
+      this.enqueue(Math.max(end - BATCH, 0), end);
+      yield;
+    }
+    while (this.drain(target, leastArea)) yield;
+  }
+
+  /** Backwards, so that equal costs come out in raster order. */
+  private enqueue(start: number, end: number): void {
+    const { parents, borders, heads, links } = this;
+    for (let border = end - 1; border >= start; border--) {
+      const at = border * BORDER_FIELDS;
+      const one = findRoot(parents, borders[at]);
+      const other = findRoot(parents, borders[at + 1]);
+      if (one === other) continue;
+      const bucket = this.price(one, other, at);
+      links[border] = heads[bucket];
+      heads[bucket] = border;
+    }
+  }
+
+  /** Returns true when it paused with work left. */
+  private drain(target: number, leastArea: number): boolean {
+    const { parents, borders, heads, links, means, stride } = this;
+    let { bucket } = this;
+    for (let handled = 0; handled < BATCH; handled++) {
+      while (bucket < BUCKETS && heads[bucket] < 0) bucket++;
+      if (bucket === BUCKETS || this.count <= target) return false;
+      const border = heads[bucket];
+      heads[bucket] = links[border];
+      const at = border * BORDER_FIELDS;
+      const one = findRoot(parents, borders[at]);
+      const other = findRoot(parents, borders[at + 1]);
+      if (one === other || (means[one * stride] >= leastArea && means[other * stride] >= leastArea)) continue;
+      const due = this.price(one, other, at);
+      if (due <= bucket) this.join(one, other);
+      else {
+        links[border] = heads[due];
+        heads[due] = border;
+      }
+    }
+    this.bucket = bucket;
+    return true;
+  }
+
+  /** Safe in place: the table never writes past the border being read. */
+  private sumBordersAnew(): void {
+    const { parents, borders, borderCount, table } = this;
+    table.reset(this.pieces, borderCount);
+    for (let at = 0; at < borderCount * BORDER_FIELDS; at += BORDER_FIELDS) {
+      const one = findRoot(parents, borders[at]);
+      const other = findRoot(parents, borders[at + 1]);
+      if (one !== other) table.add(one, other, borders[at + 2], borders[at + 3]);
+    }
+    this.borders = table.borders;
+    this.borderCount = table.count;
+  }
+}

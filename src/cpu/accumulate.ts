@@ -1,0 +1,20 @@
+import { SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
+import type { State } from './state.js';
+
+/** Adds a lattice sample to a cluster's sums, or with `sign` -1 takes it out. */
+export function accumulate(state: State, cluster: number, column: number, row: number, sign: number): void {
+  const { sums, features } = state;
+  const { channels, groups, latticeWidth, shift } = state.constants;
+  const to = cluster * (SUM_COLOR + channels);
+  const from = (row * latticeWidth + column) * 4 * groups;
+  sums[to + SUM_COUNT] += sign;
+  sums[to + SUM_X] += Math.imul(sign, column << shift);
+  sums[to + SUM_Y] += Math.imul(sign, row << shift);
+  for (let channel = 0; channel < channels; channel++) sums[to + SUM_COLOR + channel] += Math.imul(sign, features[from + channel]);
+}
+
+/** Only samples that change cluster touch the sums; integer sums make that exact. */
+export function moveSample(state: State, from: number, to: number, column: number, row: number): void {
+  if (from >= 0) accumulate(state, from, column, row, -1);
+  accumulate(state, to, column, row, 1);
+}

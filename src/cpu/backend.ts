@@ -1,0 +1,147 @@
+import type { Backend, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
+import { type PieceGraph, sumStride } from '../connectivity/graph.js';
+import { inBands, type Pacer } from '../pacer.js';
+import { CENTER_COLOR, TILE } from '../plan/layout.js';
+import { extentOf, type Pass, type Stage } from '../plan/passes.js';
+import { type Plan, progressAfter } from '../plan/plan.js';
+import { absorb } from './absorb.js';
+import { assign } from './assign.js';
+import { borders } from './borders.js';
+import { converge } from './converge.js';
+import { expand } from './expand.js';
+import { fill } from './fill.js';
+import { hold } from './hold.js';
+import { lab } from './lab.js';
+import { measure } from './measure.js';
+import { number } from './number.js';
+import { paint } from './paint.js';
+import { pieces } from './pieces.js';
+import { refine } from './refine.js';
+import { seed } from './seed.js';
+import { State, sized } from './state.js';
+import { update } from './update.js';
+
+/** Each handles the rows from `firstRow` up to `endRow` of its pass's extent, in order. */
+const STAGES: Record<Stage, (state: State, pass: Pass, firstRow: number, endRow: number) => void> = {
+  lab,
+  seed,
+  hold,
+  assign,
+  fill,
+  update,
+  converge,
+  pieces,
+  absorb,
+  measure,
+  borders,
+  paint,
+  expand,
+  refine,
+  number,
+};
+
+class CpuWorkspace implements Workspace {
+  private readonly state = new State();
+
+  async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & { cutTiles: number }> {
+    const { state } = this;
+    await this.cluster(plan, pixels, pacer);
+    return {
+      count: state.pieces,
+      channels: plan.constants.channels,
+      sums: state.pieceSums,
+      borderCount: state.borders.count,
+      borders: state.borders.borders,
+      cutTiles: state.cutTiles,
+    };
+  }
+
+  async paint(plan: Plan, from: Regions | Pixels, into: LabelTarget, pacer: Pacer): Promise<Painted> {
+    const { state } = this;
+    const size = plan.constants.width * plan.constants.height;
+    if ('source' in from) {
+      await this.cluster(plan, from, pacer);
+      state.regionCenters = state.centers;
+    } else {
+      state.regionOf = from.regionOf;
+      state.regionCenters = from.centers;
+      state.order = sized(state.order, from.count).fill(-1, 0, from.count);
+    }
+    if (plan.warm) [state.labels, state.previous] = [state.previous, state.labels];
+    state.labels = sized(state.labels, size);
+    const labels = (into as Int32Array | undefined) ?? new Int32Array(size);
+    state.output = labels;
+    await this.run(plan, plan.lastPasses, pacer);
+
+    // The caller's arrays are not ours to keep alive.
+    state.output = new Int32Array(0);
+    this.setPixels({ source: new Uint8Array(0), mask: undefined });
+    pacer.profile.distances = state.distances;
+    pacer.profile.workspaceBytes = Object.values(state).reduce((sum, field) => sum + (field?.byteLength ?? 0), 0);
+    return { labels, order: state.order, cutTiles: state.cutTiles };
+  }
+
+  destroy(): void {}
+
+  private setPixels({ source, mask }: Pixels): void {
+    this.state.bytes = source instanceof Uint8Array ? source : new Uint8Array(0);
+    this.state.ready = source instanceof Uint16Array ? source : new Uint16Array(0);
+    this.state.mask = mask ?? new Uint8Array(0);
+  }
+
+  private cluster(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<void> {
+    const { state } = this;
+    const { latticeWidth, latticeHeight, groups, columns, rows, channels } = plan.constants;
+    const samples = latticeWidth * latticeHeight;
+    const sums = columns * rows * sumStride(channels);
+    this.setPixels(pixels);
+    state.constants = plan.constants;
+    state.disputes = sized(state.disputes, plan.constants.width + 1);
+    state.terms = sized(state.terms, 2 * plan.constants.width + 3);
+    state.converged = false;
+    state.energy = state.cutTiles = state.distances = 0;
+    if (plan.warm) {
+      state.fresh = sized(state.fresh, samples * 4 * groups);
+      state.still = sized(state.still, Math.ceil(latticeWidth / TILE) * Math.ceil(latticeHeight / TILE));
+    } else {
+      state.features = sized(state.features, samples * 4 * groups);
+      state.clusters = sized(state.clusters, samples);
+      state.centers = sized(state.centers, columns * rows * (CENTER_COLOR + 4 * groups));
+      state.sums = sized(state.sums, sums).fill(0, 0, sums);
+    }
+    if (plan.merge) {
+      for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const) state[name] = sized(state[name], samples);
+    }
+    return this.run(plan, plan.firstPasses, pacer);
+  }
+
+  private async run(plan: Plan, passes: Pass[], pacer: Pacer): Promise<void> {
+    for (const pass of passes) {
+      const [columns, rows] = extentOf(pass, plan.constants);
+      const stage = STAGES[pass.stage];
+      await pacer.run(pass.stage, inBands(columns, rows, (firstRow, endRow) => stage(this.state, pass, firstRow, endRow)));
+      pacer.progress(progressAfter(plan, pass));
+    }
+  }
+}
+
+export class CpuBackend implements Backend {
+  readonly name = 'cpu';
+  private spare: Workspace | undefined;
+
+  take(): Workspace {
+    const workspace = this.spare ?? new CpuWorkspace();
+    this.spare = undefined;
+    return workspace;
+  }
+
+  give(workspace: Workspace): void {
+    this.spare = workspace;
+  }
+
+  discard(): void {}
+
+  destroy(): void {
+    this.spare = undefined;
+  }
+}

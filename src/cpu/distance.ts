@@ -1,0 +1,53 @@
+import { CENTER_COLOR, CENTER_SPREAD, PULL_SHIFT } from '../plan/layout.js';
+import type { State } from './state.js';
+
+/** Without a branch, which random signs would defeat. */
+export function magnitude(value: number): number {
+  const sign = value >> 31;
+  return ((value ^ sign) - sign) | 0;
+}
+
+/** Manhattan distance between two features. */
+export function contrast(one: Uint16Array, at: number, other: Uint16Array, otherAt: number, channels: number): number {
+  let sum =
+    magnitude(one[at] - other[otherAt]) +
+    magnitude(one[at + 1] - other[otherAt + 1]) +
+    magnitude(one[at + 2] - other[otherAt + 2]);
+  for (let channel = 3; channel < channels; channel++) sum += magnitude(one[at + channel] - other[otherAt + channel]);
+  return sum;
+}
+
+/** Colour distance over the first three channels to the centre whose fields start at `center`. */
+export function colorGap(centers: Int32Array, center: number, first: number, second: number, third: number, manhattan: boolean): number {
+  const one = (first - centers[center + CENTER_COLOR]) | 0;
+  const two = (second - centers[center + CENTER_COLOR + 1]) | 0;
+  const three = (third - centers[center + CENTER_COLOR + 2]) | 0;
+  if (manhattan) return (magnitude(one) + magnitude(two) + magnitude(three)) | 0;
+  return (Math.imul(one, one) + Math.imul(two, two) + Math.imul(three, three)) | 0;
+}
+
+/** Colour distance over the channels after the third. */
+export function furtherGap(state: State, centers: Int32Array, center: number, colors: Uint16Array, at: number): number {
+  const { channels, manhattan } = state.constants;
+  let sum = 0;
+  for (let channel = 3; channel < channels; channel++) {
+    const gap = (colors[at + channel] - centers[center + CENTER_COLOR + channel]) | 0;
+    sum = (sum + (manhattan ? magnitude(gap) : Math.imul(gap, gap))) | 0;
+  }
+  return sum;
+}
+
+/** Spatial distance from a scaled position. */
+export function spaceGap(centers: Int32Array, center: number, x: number, y: number, manhattan: boolean): number {
+  const across = (x - centers[center]) >> 16;
+  const down = (y - centers[center + 1]) >> 16;
+  const squared = (Math.imul(across, across) + Math.imul(down, down)) | 0;
+  return manhattan ? squared >>> PULL_SHIFT : squared;
+}
+
+/** Completes a colour distance to a cluster, for jobs with further channels or SLICO. */
+export function completeGap(state: State, gap: number, center: number, at: number): number {
+  const { adaptiveGain } = state.constants;
+  const whole = gap + furtherGap(state, state.centers, center, state.features, at);
+  return adaptiveGain ? ((whole * adaptiveGain) / state.centers[center + CENTER_SPREAD]) | 0 : whole;
+}

@@ -1,0 +1,58 @@
+import { MASKED, TILE, UNASSIGNED } from '../plan/layout.js';
+import type { Pass } from '../plan/passes.js';
+import { accumulate } from './accumulate.js';
+import { contrast, magnitude } from './distance.js';
+import type { State } from './state.js';
+
+/** Takes a tile's samples out of their clusters and gives them the new frame's features. */
+function release(state: State, left: number, top: number, right: number, bottom: number): void {
+  const { features, fresh, clusters, mask } = state;
+  const { latticeWidth, groups, masked } = state.constants;
+  for (let row = top; row < bottom; row++) {
+    for (let column = left; column < right; column++) {
+      const sample = row * latticeWidth + column;
+      if (clusters[sample] >= 0) accumulate(state, clusters[sample], column, row, -1);
+      clusters[sample] = masked && mask[sample] === 0 ? MASKED : UNASSIGNED;
+    }
+    const end = (row * latticeWidth + right) * 4 * groups;
+    for (let at = (row * latticeWidth + left) * 4 * groups; at < end; at++) features[at] = fresh[at];
+  }
+}
+
+/** A tile that differs from its held features by no more than noise keeps them, and its labels. */
+export function hold(state: State, _pass: Pass, firstRow: number, endRow: number): void {
+  const { features, fresh, clusters, mask, still, constants } = state;
+  const { latticeWidth, latticeHeight, channels, masked } = constants;
+  const stride = 4 * constants.groups;
+  const tilesAcross = Math.ceil(latticeWidth / TILE);
+  for (let tileRow = firstRow; tileRow < endRow; tileRow++) {
+    const top = tileRow * TILE;
+    const bottom = Math.min(top + TILE, latticeHeight);
+    for (let tileColumn = 0; tileColumn < tilesAcross; tileColumn++) {
+      const left = tileColumn * TILE;
+      const right = Math.min(left + TILE, latticeWidth);
+      let churn = 0;
+      let changed = false;
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      for (let row = top; row < bottom; row++) {
+        for (let sample = row * latticeWidth + left; sample < row * latticeWidth + right; sample++) {
+          const at = sample * stride;
+          const change = contrast(fresh, at, features, at, channels);
+          churn += change;
+          first += fresh[at] - features[at];
+          second += fresh[at + 1] - features[at + 1];
+          third += fresh[at + 2] - features[at + 2];
+          if (change > constants.outlier || (masked && (mask[sample] === 0) !== (clusters[sample] === MASKED))) changed = true;
+        }
+      }
+      // Limits are for a whole tile: the mean of a cut-off one is noisier.
+      const drift = magnitude(first) + magnitude(second) + magnitude(third);
+      changed ||= drift > constants.drift * TILE * TILE || churn > constants.churn * TILE * TILE;
+      if (drift > constants.cutDrift * (right - left) * (bottom - top)) state.cutTiles++;
+      still[tileRow * tilesAcross + tileColumn] = changed ? 0 : 1;
+      if (changed) release(state, left, top, right, bottom);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { BorderTable } from '../connectivity/graph.js';
+import type { Constants } from '../plan/constants.js';
+
+/** The arrays that the stages share. They outlive a job, and may be longer than it needs. */
+export class State {
+  constants = undefined as unknown as Constants;
+  /** The source: sRGB bytes, or ready features. The other one is empty. */
+  bytes: Uint8Array = new Uint8Array(0);
+  ready: Uint16Array = new Uint16Array(0);
+  mask: Uint8Array = new Uint8Array(0);
+
+  /** Per lattice sample. `fresh` holds a warm frame's features until `hold` accepts them. */
+  features = new Uint16Array(0);
+  fresh = new Uint16Array(0);
+  clusters = new Int32Array(0);
+  pieceOf = new Int32Array(0);
+  /** Per tile: 1 where the frame has not changed. */
+  still = new Uint8Array(0);
+  cutTiles = 0;
+
+  /** Per cluster. Sums are whole numbers under 2^53. */
+  centers = new Int32Array(0);
+  sums = new Float64Array(0);
+  /** VLFeat's stopping test. */
+  energy = 0;
+  firstEnergy = 0;
+  lastEnergy = 0;
+  converged = false;
+
+  /** Per strand: a set of runs that `pieces` met as new, before it joined them up. */
+  strands = 0;
+  parents = new Int32Array(0);
+  areas = new Int32Array(0);
+  firstSamples = new Int32Array(0);
+
+  pieces = 0;
+  pieceSums = new Float64Array(0);
+  readonly borders = new BorderTable();
+
+  /** Per region. */
+  regionOf: Int32Array = new Int32Array(0);
+  regionCenters: Int32Array = new Int32Array(0);
+  order = new Int32Array(0);
+  numbered = 0;
+
+  /** Per pixel: this frame's regions, the last frame's, and the caller's labels. */
+  labels = new Int32Array(0);
+  previous = new Int32Array(0);
+  output: Int32Array = new Int32Array(0);
+
+  /** The columns of one row that need a closer look. */
+  disputes = new Int32Array(0);
+  terms = new Int32Array(0);
+  /** The colour of the pixel in hand, when it is converted on demand. */
+  readonly color = new Uint16Array(4);
+  distances = 0;
+}
+
+/** `array` if it is long enough and not wastefully so, else a new one with some headroom. */
+export function sized<T extends Uint8Array | Uint16Array | Int32Array | Float64Array>(array: T, length: number, headroom = 1): T {
+  if (array.length >= length && array.length <= 4 * length + 2 ** 20) return array;
+  return new (array.constructor as new (length: number) => T)(Math.ceil(length * headroom));
+}

@@ -1,0 +1,68 @@
+export type SlicErrorCode =
+  | 'no-webgpu'
+  | 'no-adapter'
+  | 'device-lost'
+  | 'out-of-memory'
+  | 'device-limit'
+  | 'gpu-error'
+  | 'destroyed'
+  | 'unreadable-image';
+
+/** A failure that is not a bad argument. The message ends with the remedy. */
+export class SlicError extends Error {
+  override readonly name = 'SlicError';
+  readonly code: SlicErrorCode;
+
+  constructor(code: SlicErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** 'Uint8Array', 'GPUTexture' and so on. Unlike instanceof, it reads no global and crosses realms. */
+export function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (Array.isArray(value) && value.length <= 4) return `[${value.join(', ')}]`;
+  return 'length' in value ? `${kindOf(value)} of length ${value.length}` : kindOf(value);
+}
+
+/** The one wording of every bad-argument message. */
+export function complaint(name: string, allowed: string, value: unknown): string {
+  return `${name} must be ${allowed}; got ${describe(value)}`;
+}
+
+export function checkNumber(name: string, value: unknown, low: number, high: number, whole = false): number {
+  const bounds = high === Infinity ? `of at least ${low}` : `from ${low} to ${high}`;
+  const allowed = `${whole ? 'an integer' : 'a number'} ${bounds}`;
+  if (typeof value !== 'number') throw new TypeError(complaint(name, allowed, value));
+  const fits = value >= low && value <= high && (whole ? Number.isInteger(value) : Number.isFinite(value));
+  if (!fits) throw new RangeError(complaint(name, allowed, value));
+  return value;
+}
+
+export function checkInteger(name: string, value: unknown, low: number, high = Infinity): number {
+  return checkNumber(name, value, low, high, true);
+}
+
+export function checkChoice<T extends string>(name: string, value: unknown, choices: readonly T[]): T {
+  if (choices.includes(value as T)) return value as T;
+  const message = complaint(name, `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`, value);
+  throw typeof value === 'string' ? new RangeError(message) : new TypeError(message);
+}
+
+export function checkType(name: string, value: unknown, holds: boolean, allowed: string): void {
+  if (!holds) throw new TypeError(complaint(name, allowed, value));
+}
+
+export function checkLength(name: string, value: ArrayLike<unknown>, length: number, meaning: string): void {
+  if (value?.length !== length) throw new RangeError(complaint(name, `${length} long (${meaning})`, value));
+}

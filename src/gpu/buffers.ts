@@ -1,0 +1,115 @@
+import { kindOf, SlicError } from '../errors.js';
+import { asBytes } from '../input/raw-image.js';
+import { COPY_DST, COPY_SRC, STORAGE } from './usage.js';
+
+export const STORAGE_USAGE = STORAGE | COPY_SRC | COPY_DST;
+
+/** Throws `device-limit`, naming the limit, if the device cannot bind a buffer of `size` bytes. */
+export function checkBufferSize({ limits }: GPUDevice, size: number): number {
+  const limit = limits.maxBufferSize < limits.maxStorageBufferBindingSize ? 'maxBufferSize' : 'maxStorageBufferBindingSize';
+  if (size > limits[limit]) {
+    throw new SlicError(
+      'device-limit',
+      `This job needs a buffer of ${size} bytes, and the device's ${limit} is ${limits[limit]}. Use the 'auto' or 'cpu' backend, or a device with a higher limit.`,
+    );
+  }
+  return limits[limit];
+}
+
+export function writeBytes(device: GPUDevice, buffer: GPUBuffer, view: ArrayBufferView): void {
+  // Dawn's Node binding crashes on shared memory.
+  const bytes = kindOf(view.buffer) === 'ArrayBuffer' ? asBytes(view) : asBytes(view).slice();
+  const whole = bytes.length - (bytes.length % 4);
+  if (whole) device.queue.writeBuffer(buffer, 0, bytes.buffer, bytes.byteOffset, whole);
+  if (whole === bytes.length) return;
+  const tail = new Uint8Array(4);
+  tail.set(bytes.subarray(whole));
+  device.queue.writeBuffer(buffer, whole, tail);
+}
+
+/** Buffers by name. One is made anew only when it is too small, or wastefully large. */
+export class BufferSet {
+  private readonly entries = new Map<string, { buffer: GPUBuffer; used: number }>();
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get byteLength(): number {
+    return [...this.entries.values()].reduce((sum, { buffer }) => sum + buffer.size, 0);
+  }
+
+  reserve(name: string, bytes: number, headroom = 1, usage = STORAGE_USAGE): GPUBuffer {
+    const used = Math.max(Math.ceil(bytes / 4) * 4, 16);
+    let buffer = this.entries.get(name)?.buffer;
+    if (!buffer || buffer.size < used || buffer.size > 4 * used + 2 ** 24) {
+      const limit = checkBufferSize(this.device, used);
+      buffer?.destroy();
+      buffer = this.device.createBuffer({ label: name, size: Math.min(Math.ceil((used * headroom) / 4) * 4, limit), usage });
+    }
+    this.entries.set(name, { buffer, used });
+    return buffer;
+  }
+
+  /** A binding that the job does not use gets a token buffer. */
+  get(name: string): GPUBuffer {
+    return this.entries.get(name)?.buffer ?? this.reserve(name, 0);
+  }
+
+  clear(encoder: GPUCommandEncoder, name: string): void {
+    encoder.clearBuffer(this.get(name), 0, this.entries.get(name)?.used);
+  }
+
+  swap(one: string, other: string): void {
+    const [first, second] = [one, other].map((name) => this.entries.get(name) ?? { buffer: this.get(name), used: 0 });
+    this.entries.set(one, second).set(other, first);
+  }
+
+  destroy(): void {
+    for (const { buffer } of this.entries.values()) buffer.destroy();
+    this.entries.clear();
+  }
+}
+
+/** A spare buffer is destroyed once this many requests have passed it over. */
+const IDLE_REQUESTS = 64;
+
+/** Buffers of one usage that go out and come back. */
+export class BufferPool {
+  private spare: { buffer: GPUBuffer; since: number }[] = [];
+  private readonly out = new Set<GPUBuffer>();
+  private requests = 0;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly label: string,
+    private readonly usage: number,
+  ) {}
+
+  /** The smallest spare buffer from `size` to `largest` bytes, or a new one of `fresh` bytes. */
+  take(size: number, largest = size, fresh = size): GPUBuffer {
+    this.requests++;
+    const fitting = this.spare.filter(({ buffer }) => buffer.size >= size && buffer.size <= largest);
+    const best = fitting.sort((one, other) => one.buffer.size - other.buffer.size || other.since - one.since)[0];
+    const idle = this.spare.filter((entry) => entry !== best && this.requests - entry.since > IDLE_REQUESTS);
+    for (const { buffer } of idle) buffer.destroy();
+    this.spare = this.spare.filter((entry) => entry !== best && !idle.includes(entry));
+    const buffer = best?.buffer ?? this.device.createBuffer({ label: this.label, size: fresh, usage: this.usage });
+    this.out.add(buffer);
+    return buffer;
+  }
+
+  give(buffer: GPUBuffer): void {
+    if (this.out.delete(buffer)) this.spare.push({ buffer, since: this.requests });
+  }
+
+  /** For a buffer that may be invalid. */
+  discard(buffer: GPUBuffer): void {
+    this.out.delete(buffer);
+    buffer.destroy();
+  }
+
+  destroy(): void {
+    for (const buffer of [...this.out, ...this.spare.map((entry) => entry.buffer)]) buffer.destroy();
+    this.out.clear();
+    this.spare = [];
+  }
+}

@@ -1,0 +1,15 @@
+// Layouts that only the GPU has. The shaders get these constants as generated WGSL.
+
+/** Words of the control buffer. Energies take two. */
+export const CONTROL_PIECES = 0;
+export const CONTROL_BORDERS = 1;
+export const CONTROL_REGIONS = 2;
+export const CONTROL_CUT_TILES = 3;
+export const CONTROL_CONVERGED = 4;
+export const CONTROL_ENERGY = 5;
+export const CONTROL_LAST_ENERGY = 7;
+export const CONTROL_FIRST_ENERGY = 9;
+export const CONTROL_WORDS = 12;
+
+/** Words of marks that share one count. */
+export const CHUNK_WORDS = 16;

@@ -1,0 +1,66 @@
+import type { Constants } from '../plan/constants.js';
+import { pass } from '../plan/passes.js';
+import { ParamsLayout } from './params.js';
+import { type ShaderName, shaderText } from './shaders.js';
+import { COMPUTE_STAGE } from './usage.js';
+
+export interface Shader {
+  module: GPUShaderModule;
+  layout: GPUBindGroupLayout;
+  /** What the text declares, by the name of its variable. */
+  bindings: { binding: number; name: string }[];
+  pipelines: Map<string, GPUComputePipeline>;
+}
+
+const DECLARATION = /@binding\((\d+)\) var(?:<([^>]+)>)? (\w+)/g;
+
+function layoutEntry(binding: number, space: string | undefined): GPUBindGroupLayoutEntry {
+  const common = { binding, visibility: COMPUTE_STAGE };
+  if (!space) return { ...common, texture: { sampleType: 'unfilterable-float' } };
+  if (space === 'uniform') return { ...common, buffer: { type: 'uniform', hasDynamicOffset: true } };
+  return { ...common, buffer: { type: space.endsWith('read') ? 'read-only-storage' : 'storage' } };
+}
+
+/** Compiles each shader when it is first needed, and keeps it. */
+export class Pipelines {
+  readonly params: ParamsLayout;
+  private readonly shaders = new Map<ShaderName, Shader>();
+
+  constructor(
+    private readonly device: GPUDevice,
+    constants: Constants,
+  ) {
+    this.params = new ParamsLayout(constants, pass('lab'));
+  }
+
+  shader(name: ShaderName): Shader {
+    let shader = this.shaders.get(name);
+    if (!shader) {
+      const code = shaderText(name, this.params.wgsl);
+      const declarations = [...code.matchAll(DECLARATION)];
+      const entries = declarations.map(([, binding, space]) => layoutEntry(+binding, space));
+      shader = {
+        module: this.device.createShaderModule({ label: name, code }),
+        layout: this.device.createBindGroupLayout({ label: name, entries }),
+        bindings: declarations.map(([, binding, , variable]) => ({ binding: +binding, name: variable })),
+        pipelines: new Map(),
+      };
+      this.shaders.set(name, shader);
+    }
+    return shader;
+  }
+
+  pipeline(name: ShaderName, entryPoint: string): GPUComputePipeline {
+    const { module, layout, pipelines } = this.shader(name);
+    let pipeline = pipelines.get(entryPoint);
+    if (!pipeline) {
+      pipeline = this.device.createComputePipeline({
+        label: `${name}.${entryPoint}`,
+        layout: this.device.createPipelineLayout({ label: name, bindGroupLayouts: [layout] }),
+        compute: { module, entryPoint },
+      });
+      pipelines.set(entryPoint, pipeline);
+    }
+    return pipeline;
+  }
+}

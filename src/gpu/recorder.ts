@@ -1,0 +1,78 @@
+import type { Constants } from '../plan/constants.js';
+import type { BufferSet } from './buffers.js';
+import { type Dispatch, SLICE_DISPATCHES, WORKGROUP } from './dispatches.js';
+import { PARAMS_BYTES } from './params.js';
+import type { Pipelines } from './pipelines.js';
+import type { Read } from './trips.js';
+import { COPY_DST, COPY_SRC, QUERY_RESOLVE, UNIFORM } from './usage.js';
+
+const MOST_WORKGROUPS = 65535;
+/** Bind groups kept per shader: enough for its aliases, a video's swapped buffers and a ring of textures. */
+const KEPT_BIND_GROUPS = 8;
+
+type Resource = GPUBuffer | GPUTexture;
+
+/** Writes dispatches into a command encoder, binding a workspace's buffers by name. */
+export class Recorder {
+  /** Resources that are not the workspace's own: a texture, a lent buffer. */
+  readonly borrowed: Record<string, Resource> = {};
+  private readonly bindGroups = new Map<string, { resources: Resource[]; group: GPUBindGroup }[]>();
+  private querySet: GPUQuerySet | undefined;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly buffers: BufferSet,
+  ) {}
+
+  /** With `timed`, returns where two 64-bit timestamps per dispatch will lie. */
+  record(encoder: GPUCommandEncoder, pipelines: Pipelines, constants: Constants, dispatches: Dispatch[], timed: boolean): Read[] {
+    const { device, buffers } = this;
+    const params = buffers.reserve('params', Math.max(dispatches.length, 32) * PARAMS_BYTES, 1, UNIFORM | COPY_DST);
+    device.queue.writeBuffer(params, 0, pipelines.params.pack(constants, dispatches));
+    if (timed) this.querySet ??= device.createQuerySet({ label: 'stage times', type: 'timestamp', count: 2 * SLICE_DISPATCHES });
+    const querySet = timed ? this.querySet : undefined;
+
+    let computePass: GPUComputePassEncoder | undefined;
+    dispatches.forEach((dispatch, index) => {
+      if (!computePass || dispatch.clear || querySet) {
+        computePass?.end();
+        for (const name of dispatch.clear ?? []) buffers.clear(encoder, name);
+        const times = querySet && { timestampWrites: { querySet, beginningOfPassWriteIndex: 2 * index, endOfPassWriteIndex: 2 * index + 1 } };
+        computePass = encoder.beginComputePass({ label: dispatch.stage, ...times });
+      }
+      const workgroups = Math.max(Math.ceil(dispatch.settings.items / WORKGROUP), 1);
+      const rows = Math.ceil(workgroups / MOST_WORKGROUPS);
+      computePass.setPipeline(pipelines.pipeline(dispatch.shader, dispatch.entryPoint));
+      computePass.setBindGroup(0, this.bindGroup(pipelines, dispatch), [index * PARAMS_BYTES]);
+      computePass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
+    });
+    computePass?.end();
+
+    if (!querySet) return [];
+    const buffer = buffers.reserve('times', 16 * SLICE_DISPATCHES, 1, QUERY_RESOLVE | COPY_SRC);
+    encoder.resolveQuerySet(querySet, 0, 2 * dispatches.length, buffer, 0);
+    return [{ buffer, bytes: 16 * dispatches.length }];
+  }
+
+  destroy(): void {
+    this.querySet?.destroy();
+    this.bindGroups.clear();
+  }
+
+  private bindGroup(pipelines: Pipelines, { shader, aliases }: Dispatch): GPUBindGroup {
+    const { layout, bindings } = pipelines.shader(shader);
+    const resources = bindings.map(({ name }) => this.borrowed[name] ?? this.buffers.get(aliases?.[name] ?? name));
+    const kept = this.bindGroups.get(shader) ?? [];
+    const found = kept.find((entry) => entry.resources.every((resource, index) => resource === resources[index]));
+    if (found) return found.group;
+
+    const entries = bindings.map(({ binding, name }, index): GPUBindGroupEntry => {
+      const resource = resources[index];
+      if ('createView' in resource) return { binding, resource: resource.createView() };
+      return { binding, resource: name === 'params' ? { buffer: resource, size: PARAMS_BYTES } : { buffer: resource } };
+    });
+    const group = this.device.createBindGroup({ label: shader, layout, entries });
+    this.bindGroups.set(shader, [{ resources, group }, ...kept].slice(0, KEPT_BIND_GROUPS));
+    return group;
+  }
+}

@@ -1,0 +1,152 @@
+import { messageOf, SlicError } from '../errors.js';
+import { BufferPool } from './buffers.js';
+import { COPY_DST, MAP_READ } from './usage.js';
+
+export interface Read {
+  buffer: GPUBuffer;
+  bytes: number;
+}
+
+/** One job's part of a round trip. */
+export interface Errand<Result> {
+  /** Pixels: small errands wait for company, large ones leave at once. */
+  weight: number;
+  /** Records the work, and names what to bring back. */
+  record(encoder: GPUCommandEncoder): Read[];
+  /** Copies out of the views, which die when it returns. */
+  collect(views: Int32Array[]): Result;
+  /** Takes the milliseconds of JavaScript that the submit itself cost. */
+  book(milliseconds: number): void;
+}
+
+interface Waiting {
+  errand: Errand<unknown>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+  reads: Read[];
+}
+
+/** Errands of fewer pixels than this, together, wait while a trip is under way. */
+const WORTH_A_TRIP = 2 ** 16;
+
+function lostError(detail: string): SlicError {
+  return new SlicError('device-lost', `The GPU device was lost (${detail}). Call again, with a new device if you supplied it, or use the 'auto' backend.`);
+}
+
+/** Round trips to the GPU: one submit and one mapping for all the errands that are ready. */
+export class Trips {
+  /** Set once the device is lost. */
+  loss: SlicError | undefined;
+  private waiting: Waiting[] = [];
+  private underWay = 0;
+  private readonly staging: BufferPool;
+
+  constructor(private readonly device: GPUDevice) {
+    this.staging = new BufferPool(device, 'staging', MAP_READ | COPY_DST);
+    // A supplied device outlives us, and must not keep us alive through its promise.
+    const self = new WeakRef(this);
+    void device.lost.then(({ message }) => {
+      const trips = self.deref();
+      if (trips) trips.loss = lostError(message);
+    });
+  }
+
+  run<Result>(errand: Errand<Result>): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      this.waiting.push({ errand, resolve, reject, reads: [] });
+      queueMicrotask(() => this.leaveIfDue());
+    });
+  }
+
+  destroy(): void {
+    this.staging.destroy();
+  }
+
+  private leaveIfDue(): void {
+    const weight = this.waiting.reduce((sum, { errand }) => sum + errand.weight, 0);
+    if (weight === 0 || (this.underWay > 0 && weight < WORTH_A_TRIP)) return;
+    // A large errand travels alone, so that its readback overlaps the next one's work.
+    const firstLarge = this.waiting.findIndex(({ errand }) => errand.weight >= WORTH_A_TRIP);
+    const party = this.waiting.splice(0, firstLarge < 0 ? this.waiting.length : firstLarge || 1);
+    this.underWay++;
+    void this.travel(party)
+      .catch((error) => {
+        for (const { reject } of party) reject(error);
+      })
+      .then(() => {
+        this.underWay--;
+        this.leaveIfDue();
+      });
+    this.leaveIfDue();
+  }
+
+  /** Returns the staging buffer, and its bytes in use. An errand that throws drops out alone. */
+  private submit(party: Waiting[]): [GPUBuffer, number] {
+    const { device } = this;
+    const encoder = device.createCommandEncoder({ label: 'webgpu-slic' });
+    for (const member of party) {
+      try {
+        member.reads = member.errand.record(encoder);
+      } catch (error) {
+        member.reject(error);
+      }
+    }
+    const start = performance.now();
+    const reads = party.flatMap((member) => member.reads);
+    const size = reads.reduce((sum, { bytes }) => sum + bytes, 4);
+    const roomy = size < 2 ** 22 ? 2 ** Math.ceil(Math.log2(size + 4096)) : size;
+    const staging = this.staging.take(size, Infinity, roomy);
+    let offset = 0;
+    for (const { buffer, bytes } of reads) {
+      encoder.copyBufferToBuffer(buffer, 0, staging, offset, bytes);
+      offset += bytes;
+    }
+    device.queue.submit([encoder.finish()]);
+    for (const { errand } of party) errand.book((performance.now() - start) / party.length);
+    return [staging, size];
+  }
+
+  private async travel(party: Waiting[]): Promise<void> {
+    const { device } = this;
+    if (this.loss) throw this.loss;
+    // GPU errors do not throw. Without these scopes a failed submit would read back old labels.
+    const filters = ['validation', 'internal', 'out-of-memory'] as const;
+    for (const filter of filters) device.pushErrorScope(filter);
+    let scopes: Promise<GPUError | null>[];
+    let staging: GPUBuffer;
+    let size: number;
+    try {
+      [staging, size] = this.submit(party);
+    } finally {
+      scopes = filters.map(() => device.popErrorScope().catch(() => null));
+    }
+    const mapping = staging.mapAsync(MAP_READ, 0, size).then(() => undefined, messageOf);
+    const [mapFailure, outOfMemory, internal, invalid] = await Promise.all([mapping, ...scopes]);
+
+    const fault = internal ?? invalid;
+    if (outOfMemory || fault || mapFailure !== undefined || this.loss) {
+      this.staging.discard(staging);
+      if (outOfMemory) throw new SlicError('out-of-memory', `The GPU ran out of memory (${outOfMemory.message}). Use a smaller image, or the 'auto' or 'cpu' backend.`);
+      if (fault) throw new SlicError('gpu-error', `The GPU refused the work: ${fault.message}\nCheck that a texture is alive and of this device, or use the 'cpu' backend.`);
+      // With no error in any scope, only a lost device fails a mapping, and it may say so later.
+      throw this.loss ?? lostError(String(mapFailure));
+    }
+
+    const mapped = staging.getMappedRange(0, size);
+    let offset = 0;
+    for (const { errand, reads, resolve, reject } of party) {
+      if (reads.length === 0) continue;
+      const views = reads.map(({ bytes }) => {
+        offset += bytes;
+        return new Int32Array(mapped, offset - bytes, bytes / 4);
+      });
+      try {
+        resolve(errand.collect(views));
+      } catch (error) {
+        reject(error);
+      }
+    }
+    staging.unmap();
+    this.staging.give(staging);
+  }
+}

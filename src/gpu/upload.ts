@@ -1,0 +1,44 @@
+import type { GpuImage } from '../backend.js';
+import { complaint, SlicError } from '../errors.js';
+import { RENDER_ATTACHMENT, TEXTURE_BINDING, TEXTURE_COPY_DST } from './usage.js';
+
+const COLOR_FORMAT = /^(r(8unorm|16unorm|16float|32float)|(rgba|bgra)8unorm(-srgb)?|rgba(16unorm|16float|32float)|rgb10a2unorm)$/;
+
+export function isTexture(image: unknown): image is GPUTexture {
+  return typeof (image as GPUTexture | undefined)?.createView === 'function';
+}
+
+export function checkTexture({ usage, format, dimension, depthOrArrayLayers, sampleCount }: GPUTexture): void {
+  if (!(usage & TEXTURE_BINDING)) throw new TypeError(complaint('texture.usage', 'one that includes TEXTURE_BINDING', usage));
+  if (!COLOR_FORMAT.test(format)) throw new TypeError(complaint('texture.format', 'a unorm or float format with one or four channels', format));
+  if (dimension !== '2d' || depthOrArrayLayers !== 1 || sampleCount !== 1) {
+    throw new TypeError(complaint('texture', '2d, with one layer and one sample', [dimension, depthOrArrayLayers, sampleCount]));
+  }
+}
+
+/** Brings a browser image into a texture, which it keeps for the next image of that size. */
+export class ImageTexture {
+  private texture: GPUTexture | undefined;
+
+  constructor(private readonly device: GPUDevice) {}
+
+  /** A texture is used as it is. */
+  load({ image, width, height }: GpuImage): GPUTexture {
+    if (isTexture(image)) return image;
+    const limit = this.device.limits.maxTextureDimension2D;
+    if (Math.max(width, height) > limit) {
+      throw new SlicError('device-limit', `The image is ${width} x ${height}, and the device's maxTextureDimension2D is ${limit}. Pass its pixels as { data, width, height }.`);
+    }
+    if (this.texture?.width !== width || this.texture.height !== height) {
+      this.texture?.destroy();
+      const usage = TEXTURE_BINDING | TEXTURE_COPY_DST | RENDER_ATTACHMENT;
+      this.texture = this.device.createTexture({ label: 'image', size: [width, height], format: 'rgba8unorm', usage });
+    }
+    this.device.queue.copyExternalImageToTexture({ source: image }, { texture: this.texture }, [width, height]);
+    return this.texture;
+  }
+
+  destroy(): void {
+    this.texture?.destroy();
+  }
+}

@@ -1,0 +1,80 @@
+import type { GpuImage } from '../backend.js';
+import { kindOf, messageOf, SlicError } from '../errors.js';
+import { checkSize } from '../options.js';
+import { inBands, type Work } from '../pacer.js';
+import type { CheckedImage } from './raw-image.js';
+
+const DRAWABLE = /^(ImageBitmap|HTML(Image|Canvas|Video)Element|OffscreenCanvas|VideoFrame)$/;
+
+export function isDrawable(source: unknown): source is Exclude<GPUCopyExternalImageSource, ImageData> {
+  return DRAWABLE.test(kindOf(source));
+}
+
+export function isBlob(source: unknown): source is Blob {
+  return /^(Blob|File)$/.test(kindOf(source));
+}
+
+export function unreadable(source: unknown, detail: string, cause?: unknown): SlicError {
+  const remedy = 'Pass an image that has loaded, is not closed, and is same-origin or served with CORS.';
+  return new SlicError('unreadable-image', `Could not read the ${kindOf(source)} (${detail}). ${remedy}`, { cause });
+}
+
+/** The size that a viewer sees, never a coded or layout size. */
+export function measured(image: GpuImage['image']): GpuImage {
+  const sizes = image as Partial<HTMLVideoElement & HTMLImageElement & VideoFrame>;
+  const width = sizes.videoWidth ?? sizes.naturalWidth ?? sizes.displayWidth ?? sizes.width;
+  const height = sizes.videoHeight ?? sizes.naturalHeight ?? sizes.displayHeight ?? sizes.height;
+  if (!width || !height) throw unreadable(image, 'it has no pixels');
+  checkSize(width, height);
+  return { image, width, height };
+}
+
+/**
+ * Takes the picture as it is now, so the caller may draw on or close the source at once. Both backends
+ * then read the same bitmap, and browsers that cannot copy video to a texture can copy this.
+ */
+export async function snapshot(source: ImageBitmapSource): Promise<ImageBitmap> {
+  try {
+    if (kindOf(source) === 'HTMLImageElement' && !(source as HTMLImageElement).complete) await (source as HTMLImageElement).decode();
+    if (isDrawable(source)) measured(source);
+    return await createImageBitmap(source, { premultiplyAlpha: 'premultiply' });
+  } catch (cause) {
+    if (cause instanceof SlicError || cause instanceof RangeError) throw cause;
+    throw unreadable(source, messageOf(cause), cause);
+  }
+}
+
+/** Canvases have size limits, and a large read would freeze the page. */
+const STRIP_WIDTH = 8192;
+const STRIP_PIXELS = 2 ** 22;
+
+/** Reads an image's RGBA bytes through a 2-D canvas, strip by strip. */
+export function* readPixels({ image, width, height }: GpuImage): Work<CheckedImage> {
+  const stripWidth = Math.min(width, STRIP_WIDTH);
+  const stripHeight = Math.min(height, STRIP_WIDTH, Math.floor(STRIP_PIXELS / stripWidth));
+  const context = new OffscreenCanvas(stripWidth, stripHeight).getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+  context.globalCompositeOperation = 'copy';
+  const readStrip = (left: number, top: number): Uint8Array => {
+    try {
+      context.drawImage(image as CanvasImageSource, -left, -top);
+      return new Uint8Array(context.getImageData(0, 0, stripWidth, stripHeight).data.buffer);
+    } catch (cause) {
+      throw unreadable(image, messageOf(cause), cause);
+    }
+  };
+  if (stripWidth === width && stripHeight === height) return { data: readStrip(0, 0), width, height, channels: 4 };
+
+  const data = new Uint8Array(4 * width * height);
+  for (let top = 0; top < height; top += stripHeight) {
+    for (let left = 0; left < width; left += stripWidth) {
+      const strip = readStrip(left, top);
+      const rowBytes = 4 * Math.min(stripWidth, width - left);
+      yield* inBands(stripWidth / 16, Math.min(stripHeight, height - top), (firstRow, endRow) => {
+        for (let row = firstRow; row < endRow; row++) {
+          data.set(strip.subarray(4 * row * stripWidth, 4 * row * stripWidth + rowBytes), 4 * ((top + row) * width + left));
+        }
+      });
+    }
+  }
+  return { data, width, height, channels: 4 };
+}

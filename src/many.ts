@@ -1,0 +1,73 @@
+import { checkType } from './errors.js';
+import { hasRoom } from './gate.js';
+import type { ImageSource } from './types.js';
+
+export type Images = Iterable<ImageSource> | AsyncIterable<ImageSource>;
+
+/** An image of unknown size, such as a Blob, counts as a large frame. */
+const UNKNOWN_PIXELS = 2 ** 23;
+
+/**
+ * Yields `segment` of each image, in order. It reads ahead only as far as jobs may overlap, and gives a
+ * finished result at once, even while a slow source has not yet produced the next image.
+ */
+export async function* inOrder<Result>(images: Images, segment: (image: ImageSource) => Promise<Result>): AsyncGenerator<Result, void, void> {
+  const iterable = images as Partial<Iterable<ImageSource> & AsyncIterable<ImageSource>> | undefined;
+  const iterator = iterable?.[Symbol.asyncIterator]?.() ?? iterable?.[Symbol.iterator]?.();
+  checkType('images', images, !!iterator, 'an iterable or async iterable of images');
+  const source = iterator as NonNullable<typeof iterator>;
+
+  const running: { result: Promise<Result>; pixels: number }[] = [];
+  let load = 0;
+  let lastPixels = 0;
+  let exhausted = false;
+  let closed = false;
+  let reading: Promise<void> | undefined;
+  const start = (result: Promise<Result>, pixels: number): void => {
+    // A failure surfaces in its turn, after the results before it.
+    result.catch(() => {});
+    running.push({ result, pixels });
+    load += pixels;
+  };
+  const readAhead = async (): Promise<void> => {
+    try {
+      while (!closed && !exhausted && hasRoom(running.length, load, lastPixels)) {
+        const pending = source.next();
+        const step = 'then' in pending ? await pending : pending;
+        exhausted = !!step.done;
+        if (step.done || closed) return;
+        const { width = 0, height = 0 } = (step.value ?? {}) as { width?: number; height?: number };
+        lastPixels = width * height || UNKNOWN_PIXELS;
+        start(segment(step.value), lastPixels);
+        arrived();
+      }
+    } catch (error) {
+      exhausted = true;
+      start(Promise.reject(error), 0);
+    }
+  };
+  let arrived = (): void => {};
+
+  try {
+    while (running.length > 0 || !exhausted) {
+      const arrival = new Promise<void>((resolve) => {
+        arrived = resolve;
+      });
+      reading ??= readAhead().then(() => {
+        reading = undefined;
+        arrived();
+      });
+      if (running.length === 0) await arrival;
+      if (running.length === 0) continue;
+      const result = await running[0].result;
+      load -= running.splice(0, 1)[0].pixels;
+      yield result;
+    }
+  } finally {
+    closed = true;
+    // A source that is still producing is closed when it answers; waiting for that could hang.
+    const closing = exhausted ? undefined : Promise.resolve(source.return?.());
+    if (reading) closing?.catch(() => {});
+    else await closing;
+  }
+}

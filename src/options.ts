@@ -1,0 +1,130 @@
+import { checkChoice, checkInteger, checkLength, checkNumber, checkType, complaint, kindOf } from './errors.js';
+import { METHOD_NAMES, type MethodName } from './plan/methods.js';
+
+/** Every option may also be `undefined`, which means its default. */
+type Optional<T> = { [Name in keyof T]?: T[Name] | undefined };
+
+export type SegmentOptions = Optional<{
+  /** How many regions. Default 400. Exact with `fast` and `precise`. */
+  superpixels: number;
+  /** The grid step in pixels, instead of `superpixels`. */
+  regionSize: number;
+  method: MethodName;
+  /** Higher is more regular. Default 10. `'adaptive'` is SLICO. */
+  compactness: number | 'adaptive';
+  iterations: number;
+  /** Regions of fewer pixels are merged away. */
+  minRegionSize: number;
+  /** False returns each pixel's cluster, before the merge. */
+  connectivity: boolean;
+  colorSpace: 'lab' | 'raw';
+  /** Lowest and highest sample. Default: 0 to 255 for unsigned bytes, else the image's extremes. */
+  range: readonly [number, number];
+  /** One byte per pixel; zero leaves the pixel out. */
+  mask: Uint8Array | Uint8ClampedArray | Int8Array;
+  /** Gaussian pre-smoothing, in pixels. */
+  sigma: number;
+  /** Continue from this segmenter's previous frame, and give `ids`. */
+  warmStart: boolean;
+  /** With `warmStart`: how much change counts as noise. Default 1. */
+  steadiness: number;
+  signal: AbortSignal;
+  /** The array to write the labels into. */
+  out: Int32Array;
+  /** Called with a fraction that rises to 1. */
+  onProgress: (fraction: number) => void;
+  /** Adds `profile` to the result. */
+  profile: boolean;
+}>;
+
+export type SegmenterOptions = Optional<{
+  /** `'auto'` (default) takes a hardware adapter if there is one, else the CPU. */
+  backend: 'auto' | 'webgpu' | 'cpu';
+  /** Run on this device. It is never destroyed. */
+  device: GPUDevice;
+}>;
+
+export const MAX_PIXELS = 2 ** 28;
+export const MAX_SIDE = 2 ** 24;
+export const MAX_CHANNELS = 256;
+
+type Check = (name: string, value: unknown) => void;
+
+const positiveInteger: Check = (name, value) => checkInteger(name, value, 1);
+const flag: Check = (name, value) => checkType(name, value, typeof value === 'boolean', 'true or false');
+
+function instance(...kinds: string[]): Check {
+  return (name, value) => checkType(name, value, kinds.includes(kindOf(value)), `of type ${kinds.join(' or ')}`);
+}
+
+const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
+  superpixels: positiveInteger,
+  regionSize: positiveInteger,
+  method: (name, value) => checkChoice(name, value, METHOD_NAMES),
+  compactness(name, value) {
+    if (value === 'adaptive') return;
+    const allowed = "a finite number above 0, or 'adaptive'";
+    checkType(name, value, typeof value === 'number', allowed);
+    if (!(Number.isFinite(value) && (value as number) > 0)) throw new RangeError(complaint(name, allowed, value));
+  },
+  iterations: (name, value) => checkInteger(name, value, 1, 1000),
+  minRegionSize: (name, value) => checkNumber(name, value, 0, Infinity),
+  connectivity: flag,
+  colorSpace: (name, value) => checkChoice(name, value, ['lab', 'raw']),
+  range(name, value) {
+    const allowed = '[low, high], finite, with low below high';
+    const pair = Array.isArray(value) && value.length === 2 && value.every((end) => typeof end === 'number');
+    checkType(name, value, pair, allowed);
+    const [low, high] = value as [number, number];
+    if (!(low < high && Number.isFinite(high - low))) throw new RangeError(complaint(name, allowed, value));
+  },
+  mask: instance('Uint8Array', 'Uint8ClampedArray', 'Int8Array'),
+  sigma: (name, value) => checkNumber(name, value, 0, 64),
+  warmStart: flag,
+  steadiness: (name, value) => checkNumber(name, value, 0, 10),
+  signal: instance('AbortSignal'),
+  out: instance('Int32Array'),
+  onProgress: (name, value) => checkType(name, value, typeof value === 'function', 'a function'),
+  profile: flag,
+});
+
+function checkAll(options: object, checks: Record<string, Check>): void {
+  checkType('options', options, typeof options === 'object' && options !== null, 'an object');
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    if (!Object.hasOwn(checks, name)) {
+      throw new TypeError(`${name} is not an option; the options are ${Object.keys(checks).join(', ')}`);
+    }
+    checks[name](name, value);
+  }
+}
+
+/** Checks what can be checked without the image. */
+export function checkSegmentOptions(options: SegmentOptions): void {
+  checkAll(options, segmentChecks());
+  const { superpixels, regionSize } = options;
+  if (superpixels !== undefined && regionSize !== undefined) {
+    throw new TypeError(`Give superpixels or regionSize, not both; got ${superpixels} and ${regionSize}`);
+  }
+}
+
+export function checkSegmenterOptions(options: SegmenterOptions): void {
+  checkAll(options, {
+    backend: (name, value) => checkChoice(name, value, ['auto', 'webgpu', 'cpu']),
+    device: (name, value) => checkType(name, value, !!(value as GPUDevice | null)?.queue, 'a GPUDevice'),
+  });
+}
+
+export function checkSize(width: number, height: number): void {
+  checkInteger('width', width, 1, MAX_SIDE);
+  checkInteger('height', height, 1, MAX_SIDE);
+  if (width * height > MAX_PIXELS) {
+    throw new RangeError(`An image may have at most ${MAX_PIXELS} pixels; got ${width} x ${height}`);
+  }
+}
+
+export function checkOptionsFit({ mask, out }: SegmentOptions, width: number, height: number): void {
+  const meaning = `one per pixel of a ${width} x ${height} image`;
+  if (mask) checkLength('mask', mask, width * height, meaning);
+  if (out) checkLength('out', out, width * height, meaning);
+}

@@ -1,0 +1,89 @@
+import type { SegmentOptions } from '../options.js';
+import type { Extent, Grid } from './grid.js';
+import type { Method } from './methods.js';
+import type { SampleFormat, Scale } from './scale.js';
+
+export interface ImageShape extends Extent, SampleFormat {
+  /** 1 to 4 when the source is sRGB bytes; 0 when the host has already made it into features. */
+  byteChannels: number;
+  masked: boolean;
+}
+
+/** Change that `hold` takes for noise, in units of colour at steadiness 1. See docs/video.md. */
+const NOISE = { drift: 7, churn: 17, outlier: 48, margin: 16 };
+/** A tile whose mean colour moves this far votes for a scene cut. */
+const CUT_DRIFT = 24;
+
+/**
+ * The integers that every stage reads: a plain object on the CPU, a uniform on the GPU.
+ * Flags are 0 or 1. Positions are scaled by 16.16 fixed-point factors and wrap at 32 bits, which
+ * keeps the difference of two nearby positions exact in an image of any size.
+ */
+export function makeConstants(shape: ImageShape, options: SegmentOptions, method: Method, grid: Grid, scale: Scale) {
+  const { width, height, area, channels } = shape;
+  const { tuning } = method;
+  const { cellSize, columns, rows, target } = grid;
+  const connected = options.connectivity !== false;
+  // Masks and exact areas need the pieces at full resolution.
+  const latticeStep = shape.masked || (connected && options.minRegionSize) ? 1 : grid.sampleStep;
+  const latticeWidth = Math.ceil(width / latticeStep);
+  const latticeHeight = Math.ceil(height / latticeStep);
+  const meanArea = Math.max(area / Math.max(target, 1), 1);
+  const steps = (units = 0): number => Math.round(units * scale.costUnit);
+  const noise = (units: number): number => (options.warmStart ? steps(units * (options.steadiness ?? 1)) : 0);
+  const clusterScale = Math.round((scale.cellLength * 65536) / cellSize);
+  const adaptive = options.compactness === 'adaptive';
+  // The gain times the largest colour distance stays under 2^30.
+  const largestGain = Math.floor(2 ** 30 / Math.max(channels * scale.rawSteps, 3 * 2 ** 14));
+  const referenceSpread = tuning ? Math.min(steps(48), largestGain) : 2;
+
+  return {
+    width,
+    height,
+    /** The lattice holds every pixel whose x and y are multiples of 2^shift. */
+    shift: 31 - Math.clz32(latticeStep),
+    latticeWidth,
+    latticeHeight,
+    byteChannels: shape.byteChannels,
+    channels,
+    /** A feature is this many groups of four 16-bit values, padded with zeros. */
+    groups: Math.ceil(channels / 4),
+    masked: +shape.masked,
+    /** From differences of the 16-bit cube roots to steps, in units of 2^-14. */
+    lightnessGain: Math.round(29 * scale.unit),
+    redGreenGain: Math.round(125 * scale.chromaUnit),
+    yellowBlueGain: Math.round(50 * scale.chromaUnit),
+    cellSize,
+    columns,
+    rows,
+    /** Colour distance is the sum of absolute differences, not of squares. */
+    manhattan: +!!tuning,
+    clusterScale,
+    regionScale: connected && tuning ? Math.round((scale.regionLength * 65536) / Math.sqrt(meanArea)) : clusterScale,
+    /** SLICO: colour distance * gain / spread, where spread is the cluster's largest distance, shifted. */
+    adaptiveGain: adaptive ? referenceSpread : 0,
+    spreadShift: tuning ? 0 : 15,
+    leastSpread: tuning ? Math.ceil(referenceSpread / 4) : 1,
+    firstSpread: tuning ? referenceSpread : 12,
+    /** Seeds move to the lowest gradient. Cells under 3 pixels would share a seed. */
+    perturb: +(!tuning && !shape.masked && (method.vlfeat || cellSize >= 3)),
+    vlfeat: +method.vlfeat,
+    /** An empty VLFeat cluster goes to zero colour, and towards the origin by at most this many pixels. */
+    parkDistance: Math.min(Math.floor(2 ** 30 / Math.max(clusterScale, 1)) - 2 * cellSize, width + height),
+    zeroFirst: scale.zero[0],
+    zeroOthers: scale.zero[1],
+    /** Pieces of at most this many samples are absorbed. */
+    speckArea: cellSize === 1 ? 0 : Math.floor(((tuning?.speckShare ?? 0) * meanArea) / (latticeStep * latticeStep)),
+    /** `refine`: the reward for each neighbour that agrees. */
+    smoothness: steps(tuning && tuning.smoothness * Math.sqrt(scale.stiffness)),
+    /** A tile has changed when its mean moves by `drift`, its samples by `churn`, or one by `outlier`. */
+    drift: noise(NOISE.drift),
+    churn: noise(NOISE.churn),
+    outlier: noise(NOISE.outlier),
+    cutDrift: steps(CUT_DRIFT),
+    /** In a still tile, the reward for staying on the same side of a boundary as in the last frame. */
+    margin: noise(NOISE.margin),
+  };
+}
+
+export type Constants = ReturnType<typeof makeConstants>;

@@ -1,0 +1,80 @@
+import type { MergeRule } from '../connectivity/merge.js';
+import type { SegmentOptions } from '../options.js';
+import { type Constants, type ImageShape, makeConstants } from './constants.js';
+import { chooseGrid, type Grid } from './grid.js';
+import { CONTRAST_SHIFT } from './layout.js';
+import { METHODS, type Method } from './methods.js';
+import { clusterPasses, graphPasses, labelPasses, type Pass } from './passes.js';
+import { chooseScale, type Scale } from './scale.js';
+
+/** Everything that a backend needs to know about a job, but its pixels. */
+export interface Plan {
+  grid: Grid;
+  scale: Scale;
+  constants: Constants;
+  /** The passes continue from the frame that the workspace holds. */
+  warm: boolean;
+  /** Up to the graph of pieces; up to the clusters when there is no `merge`. */
+  firstPasses: Pass[];
+  merge: MergeRule | undefined;
+  lastPasses: Pass[];
+}
+
+export interface PlanContext {
+  /** Each attempt doubles the seeds. */
+  attempt?: number;
+  /** Continue from the frame that the workspace holds. */
+  warm?: boolean;
+  /** Leave the clusters' sums true to the final labels. */
+  keepSums?: boolean;
+}
+
+/** Joining stops at this many mean areas while any other join is possible. */
+const LARGEST_REGION = 5;
+
+function chooseMerge(options: SegmentOptions, method: Method, grid: Grid, scale: Scale, area: number, shift: number): MergeRule {
+  const { tuning } = method;
+  const { cellSize, target } = grid;
+  if (!tuning) {
+    // A cell can be larger than a thin image, and then a quarter of it would swallow every region.
+    const leastArea = options.minRegionSize ?? (options.regionSize ? cellSize * cellSize : Math.min(cellSize * cellSize, (2 * area) / target)) / 4;
+    return { kind: method.vlfeat ? 'raster' : 'nearest', leastArea };
+  }
+  const meanArea = area / target;
+  const irregularity = scale.costUnit * scale.stiffness;
+  return {
+    kind: 'count',
+    leastArea: options.minRegionSize ?? 0,
+    target,
+    largestArea: (LARGEST_REGION * meanArea) / (1 << (2 * shift)),
+    base: tuning.mergeBase * irregularity,
+    contrastWeight: tuning.mergeContrast * 2 ** CONTRAST_SHIFT,
+    pull: (tuning.mergePull * irregularity) / meanArea,
+    shrink: tuning.mergeShrink,
+  };
+}
+
+export function makePlan(shape: ImageShape, options: SegmentOptions, context: PlanContext = {}): Plan {
+  const { attempt = 0, warm = false, keepSums = false } = context;
+  const method = METHODS[options.method ?? 'fast'];
+  const grid = chooseGrid(shape, options, method, attempt);
+  const scale = chooseScale(shape, options, method);
+  const constants = makeConstants(shape, options, method, grid, scale);
+  const merged = options.connectivity !== false;
+  // Refinement moves pixels between regions, which could take one under `minRegionSize`.
+  const sweeps = merged && !options.minRegionSize ? (method.tuning?.sweeps ?? 0) : 0;
+  return {
+    grid,
+    scale,
+    constants,
+    warm,
+    firstPasses: [...clusterPasses(constants, options, method, grid, { warm, keepSums }), ...(merged ? graphPasses(constants) : [])],
+    merge: merged ? chooseMerge(options, method, grid, scale, shape.area, constants.shift) : undefined,
+    lastPasses: labelPasses(constants, sweeps, { warm: +warm, merged: +merged }),
+  };
+}
+
+/** The share of the job that is done after `pass`; short of 1, which is for the finished result. */
+export function progressAfter({ firstPasses, lastPasses }: Plan, pass: Pass): number {
+  return ([...firstPasses, ...lastPasses].indexOf(pass) + 1) / (firstPasses.length + lastPasses.length + 1);
+}

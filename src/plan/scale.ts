@@ -1,0 +1,72 @@
+import type { SegmentOptions } from '../options.js';
+import { CHROMA_BIAS, PULL_SHIFT } from './layout.js';
+import type { Method } from './methods.js';
+
+/** Integer steps per unit of Lab at full precision: a and b then fill 14 bits. */
+const FINEST_UNIT = 64;
+/** Scaled length of one cell, at most. A candidate is under four cells away, so offsets fit 14 bits. */
+const LONGEST_CELL = 4096;
+/** Bound on the squared colour distance. With two squared offsets, a distance stays under 2^30. */
+const COLOR_BUDGET = 2 ** 29;
+/** SLICO divides colour by its spread, which leaves 2^16 for a whole spread; one cell costs the same. */
+const ADAPTIVE_CELL = 256;
+
+export interface SampleFormat {
+  /** Channels of a feature: 3 for Lab. */
+  channels: number;
+  raw: boolean;
+  low: number;
+  high: number;
+}
+
+/** How colours and positions become the integers that both backends compare. */
+export interface Scale {
+  /** Steps per unit of lightness or raw data, and per unit of a and b. */
+  unit: number;
+  chromaUnit: number;
+  /** Steps that stand for one unit in a cost or threshold; it grows with the channels. */
+  costUnit: number;
+  /** Raw data: steps from `low` to `high`. */
+  rawSteps: number;
+  /** Scaled length of one grid step, and of one region width. */
+  cellLength: number;
+  regionLength: number;
+  /** (compactness / 10)^2, which multiplies every cost of irregularity. */
+  stiffness: number;
+  /** The features of a zero colour: the first channel, and the others. */
+  zero: readonly [number, number];
+}
+
+export function chooseScale(format: SampleFormat, options: SegmentOptions, method: Method): Scale {
+  const { channels, raw, low, high } = format;
+  const { tuning } = method;
+  const adaptive = options.compactness === 'adaptive';
+  // From 10^6 on, colour has no say at all; the cap keeps the squares finite.
+  const compactness = typeof options.compactness === 'number' ? Math.min(options.compactness, 1e6) : 10;
+  const stiffness = (compactness / 10) * (compactness / 10);
+  const unscaled = raw && method.vlfeat;
+  const span = unscaled ? high - low : 100;
+  const chromaWeight = raw ? 1 : (tuning?.chromaWeight ?? 1);
+  const breadth = tuning ? Math.sqrt(Math.max(1, channels / 3)) : 1;
+
+  // High compactness coarsens colour, so that distances never overflow.
+  let unit = unscaled ? Infinity : FINEST_UNIT / chromaWeight;
+  if (raw) unit = Math.min(unit, Math.floor(Math.sqrt(COLOR_BUDGET / Math.max(channels, 3))) / span);
+  const pullPerStep = (pull: number): number => pull * stiffness * breadth * 2 ** PULL_SHIFT;
+  const largest = tuning ? (LONGEST_CELL * LONGEST_CELL) / pullPerStep(tuning.clusterPull) : LONGEST_CELL / compactness;
+  unit = Math.min(unit, largest);
+
+  const publishedLength = adaptive ? ADAPTIVE_CELL : compactness * unit;
+  const rawSteps = span * unit;
+  const rawZero = Math.round(Math.min(Math.max(-low / (high - low), 0), 1) * rawSteps);
+  return {
+    unit,
+    chromaUnit: unit * chromaWeight,
+    costUnit: unit * breadth * (span / 100),
+    rawSteps,
+    cellLength: tuning ? Math.sqrt(pullPerStep(tuning.clusterPull) * unit) : publishedLength,
+    regionLength: tuning ? Math.sqrt(pullPerStep(tuning.regionPull) * unit) : 0,
+    stiffness,
+    zero: raw ? [rawZero, rawZero] : [0, CHROMA_BIAS],
+  };
+}
