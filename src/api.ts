@@ -6,7 +6,10 @@ import type { ImageSource } from './types.js';
 
 export type SlicOptions = SegmentOptions & SegmenterOptions;
 
-export type Slic = <const Options extends SlicOptions = Record<never, never>>(image: ImageSource, options?: Options) => Promise<ResultOf<Options>>;
+export type Slic = <const Options extends SlicOptions = Record<never, never>>(
+  image: ImageSource,
+  options?: Options,
+) => Promise<ResultOf<Options>>;
 export type CreateSegmenter = (options?: SegmenterOptions) => Promise<Segmenter>;
 
 export function makeCreateSegmenter(platform: Platform): CreateSegmenter {

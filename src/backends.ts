@@ -27,7 +27,9 @@ export class Backends {
     const { backend, device } = this.options;
     if (backend === 'cpu') return;
     try {
-      const opened = device ? { device, adapter: nameOf(device.adapterInfo), owned: false } : await openDevice(await this.platform.gpu(), this.mayFallBack);
+      const opened = device
+        ? { device, adapter: nameOf(device.adapterInfo), owned: false }
+        : await openDevice(await this.platform.gpu(), this.mayFallBack);
       this.gpu?.destroy();
       this.gpu = new GpuBackend(opened);
       this.fallbackReason = undefined;

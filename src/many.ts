@@ -11,7 +11,10 @@ const UNKNOWN_PIXELS = 2 ** 23;
  * Yields `segment` of each image, in order. It reads ahead only as far as jobs may overlap, and gives a
  * finished result at once, even while a slow source has not yet produced the next image.
  */
-export async function* inOrder<Result>(images: Images, segment: (image: ImageSource) => Promise<Result>): AsyncGenerator<Result, void, void> {
+export async function* inOrder<Result>(
+  images: Images,
+  segment: (image: ImageSource) => Promise<Result>,
+): AsyncGenerator<Result, void, void> {
   const iterable = images as Partial<Iterable<ImageSource> & AsyncIterable<ImageSource>> | undefined;
   const iterator = iterable?.[Symbol.asyncIterator]?.() ?? iterable?.[Symbol.iterator]?.();
   checkType('images', images, !!iterator, 'an iterable or async iterable of images');

@@ -13,7 +13,8 @@ export const browserPlatform: Platform = {
   async gpu() {
     const gpu = globalThis.navigator?.gpu;
     if (gpu) return gpu;
-    const reason = globalThis.isSecureContext === false ? 'WebGPU needs an https or localhost page' : 'This browser has no WebGPU';
+    const reason =
+      globalThis.isSecureContext === false ? 'WebGPU needs an https or localhost page' : 'This browser has no WebGPU';
     throw new SlicError('no-webgpu', `${reason}. The 'cpu' backend works anywhere.`);
   },
 };

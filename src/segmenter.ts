@@ -10,7 +10,13 @@ import { type Prepared, prepare, takesBytes } from './input/prepare.js';
 import { type Captured, capture, inspect, type Picture } from './input/source.js';
 import { type History, runJob } from './job.js';
 import { type Images, inOrder } from './many.js';
-import { checkOptionsFit, checkSegmenterOptions, checkSegmentOptions, type SegmenterOptions, type SegmentOptions } from './options.js';
+import {
+  checkOptionsFit,
+  checkSegmenterOptions,
+  checkSegmentOptions,
+  type SegmenterOptions,
+  type SegmentOptions,
+} from './options.js';
 import { Pacer, runNow } from './pacer.js';
 import { makePlan } from './plan/plan.js';
 import type { Platform } from './platform.js';
@@ -23,7 +29,10 @@ export type ResultOf<Options extends SegmentOptions> = 'connectivity' extends ke
   : Segmentation;
 type ResultFor<Connectivity> = Connectivity extends false ? ClusterMap : Segmentation;
 
-export type EncodeOptions = Omit<SegmentOptions, 'connectivity' | 'minRegionSize' | 'warmStart' | 'steadiness' | 'signal' | 'out' | 'onProgress' | 'profile'>;
+export type EncodeOptions = Omit<
+  SegmentOptions,
+  'connectivity' | 'minRegionSize' | 'warmStart' | 'steadiness' | 'signal' | 'out' | 'onProgress' | 'profile'
+>;
 
 /** A video's memory. It owns a workspace, which holds the last frame. */
 interface Stream extends History {
@@ -75,13 +84,19 @@ export class Segmenter {
     return this.backends.gpu?.device;
   }
 
-  segment<const Options extends SegmentOptions = Record<never, never>>(image: ImageSource, options?: Options): Promise<ResultOf<Options>>;
+  segment<const Options extends SegmentOptions = Record<never, never>>(
+    image: ImageSource,
+    options?: Options,
+  ): Promise<ResultOf<Options>>;
   segment(image: ImageSource, options: SegmentOptions = {}): Promise<unknown> {
     return this.call(image, options, false);
   }
 
   /** As `segment`, but the labels stay on the GPU. */
-  segmentToBuffer(image: ImageSource, options: Omit<SegmentOptions, 'out' | 'connectivity'> = {}): Promise<GpuSegmentation> {
+  segmentToBuffer(
+    image: ImageSource,
+    options: Omit<SegmentOptions, 'out' | 'connectivity'> = {},
+  ): Promise<GpuSegmentation> {
     return this.call(image, options, true) as Promise<GpuSegmentation>;
   }
 
@@ -168,7 +183,10 @@ export class Segmenter {
   private needGpu(backend: Backend | undefined, purpose: string): GpuBackend {
     if (backend?.name === 'webgpu') return backend as GpuBackend;
     const reason = this.fallbackReason ? ` (${this.fallbackReason})` : '';
-    throw new SlicError('no-webgpu', `${purpose} needs WebGPU, and this segmenter runs on the CPU${reason}. Create one with backend 'webgpu', or with your device.`);
+    throw new SlicError(
+      'no-webgpu',
+      `${purpose} needs WebGPU, and this segmenter runs on the CPU${reason}. Create one with backend 'webgpu', or with your device.`,
+    );
   }
 
   /** Everything up to the first await happens at the call: the checks, the snapshot, the place in line. */
@@ -207,11 +225,21 @@ export class Segmenter {
       }
     } finally {
       captured?.close();
-      turn?.then((leave) => leave(), () => {});
+      turn?.then(
+        (leave) => leave(),
+        () => {},
+      );
     }
   }
 
-  private async runOn(backend: Backend, picture: Picture, options: SegmentOptions, onGpu: boolean, pacer: Pacer, stream: Stream | undefined): Promise<unknown> {
+  private async runOn(
+    backend: Backend,
+    picture: Picture,
+    options: SegmentOptions,
+    onGpu: boolean,
+    pacer: Pacer,
+    stream: Stream | undefined,
+  ): Promise<unknown> {
     const { width, height } = picture;
     const gpu = onGpu ? this.needGpu(backend, 'segmentToBuffer') : undefined;
     const leave = await this.gates[backend.name].enter(width * height, options.signal);
@@ -254,7 +282,13 @@ export class Segmenter {
   }
 
   /** Brings an image to the host when the backend or the options need it there. */
-  private async prepareFor(backend: Backend, workspace: Workspace, given: Picture, options: SegmentOptions, pacer: Pacer): Promise<Prepared> {
+  private async prepareFor(
+    backend: Backend,
+    workspace: Workspace,
+    given: Picture,
+    options: SegmentOptions,
+    pacer: Pacer,
+  ): Promise<Prepared> {
     let picture = given;
     if ('image' in picture && isTexture(picture.image)) {
       this.needGpu(backend, 'A GPUTexture');

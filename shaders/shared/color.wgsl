@@ -8,11 +8,6 @@ fn table(index: u32) -> i32 {
   return i32((tables[index >> 1] >> ((index & 1) * 16)) & 0xffff);
 }
 
-// Each term is rounded alone, so a browser's premultiplied copy of a pixel gives the same value.
-fn overGrey(color: vec3u, alpha: u32) -> vec3u {
-  return (color * alpha + 127) / 255 + (128 * (255 - alpha) + 127) / 255;
-}
-
 fn loadBytes(pixel: i32) -> vec3u {
   let channels = u32(params.byteChannels);
   let first = u32(pixel) * channels;

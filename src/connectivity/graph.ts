@@ -1,4 +1,4 @@
-import { BORDER_FIELDS, SUM_COLOR } from '../plan/layout.js';
+import { SUM_COLOR } from '../plan/layout.js';
 
 /** Connected pieces in raster order of their first sample, and their borders in raster order too. */
 export interface PieceGraph {
@@ -39,49 +39,4 @@ export function numberSets(parents: Int32Array, size: number): number {
   // A parent precedes its child, so it has its number already.
   for (let item = 0; item < size; item++) parents[item] = parents[item] === item ? count++ : parents[parents[item]];
   return count;
-}
-
-/** Sums borders by pair of pieces, in order of first mention. */
-export class BorderTable {
-  count = 0;
-  borders = new Int32Array(0);
-  /** Each border is on the list of its later piece, which stays short: one large piece cannot own them all. */
-  private heads = new Int32Array(0);
-  private links = new Int32Array(0);
-
-  get byteLength(): number {
-    return this.borders.byteLength + this.heads.byteLength + this.links.byteLength;
-  }
-
-  /** Empties the table. A planar graph has under three borders a piece. */
-  reset(pieces: number, capacity = 3 * pieces): void {
-    if (this.heads.length < pieces) this.heads = new Int32Array(pieces + (pieces >> 2));
-    if (this.links.length < capacity) {
-      this.links = new Int32Array(capacity + (capacity >> 2));
-      this.borders = new Int32Array(this.links.length * BORDER_FIELDS);
-    }
-    this.heads.fill(-1, 0, pieces);
-    this.count = 0;
-  }
-
-  add(one: number, other: number, length: number, contrast: number): void {
-    const { borders, heads, links } = this;
-    const swap = (one - other) & ((one - other) >> 31);
-    const earlier = other + swap;
-    const later = one - swap;
-    let border = heads[later];
-    while (border >= 0 && borders[border * BORDER_FIELDS] !== earlier) border = links[border];
-    if (border >= 0) {
-      borders[border * BORDER_FIELDS + 2] += length;
-      borders[border * BORDER_FIELDS + 3] += contrast;
-      return;
-    }
-    const at = this.count * BORDER_FIELDS;
-    links[this.count] = heads[later];
-    heads[later] = this.count++;
-    borders[at] = earlier;
-    borders[at + 1] = later;
-    borders[at + 2] = length;
-    borders[at + 3] = contrast;
-  }
 }

@@ -1,6 +1,7 @@
 import type { Work } from '../pacer.js';
 import { BORDER_FIELDS, PIECE_BEFORE, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
-import { BorderTable, findRoot, numberSets, type PieceGraph, sumStride } from './graph.js';
+import { BorderTable } from './border-table.js';
+import { findRoot, numberSets, type PieceGraph, sumStride } from './graph.js';
 
 /** Join the cheapest neighbours until `target` regions are left. Areas are in samples. */
 export interface CountRule {
@@ -142,12 +143,14 @@ export class Merger {
     const second = other * stride;
     let cost = 0;
     if (rule.kind === 'count') {
-      for (let field = MEAN_COLOR; field < stride; field++) cost += Math.abs(means[first + field] - means[second + field]);
+      for (let field = MEAN_COLOR; field < stride; field++)
+        cost += Math.abs(means[first + field] - means[second + field]);
       const across = means[first + 1] - means[second + 1];
       const down = means[first + 2] - means[second + 2];
       const area = means[first] + means[second];
       const length = borders[at + 2];
-      cost += rule.base + rule.pull * (across * across + down * down) + (rule.contrastWeight * borders[at + 3]) / length;
+      cost +=
+        rule.base + rule.pull * (across * across + down * down) + (rule.contrastWeight * borders[at + 3]) / length;
       cost *= (means[first] * means[second]) / (area * Math.sqrt(length));
       if (area > rule.largestArea) cost = area * OVERSIZE_PENALTY + cost;
       if (lastIds && lastIds[one] === lastIds[other] && lastIds[one] >= 0) cost *= LOYALTY;
@@ -214,7 +217,7 @@ export class Merger {
   /** Safe in place: the table never writes past the border being read. */
   private sumBordersAnew(): void {
     const { parents, borders, borderCount, table } = this;
-    table.reset(this.pieces, borderCount);
+    table.reset(this.count);
     for (let at = 0; at < borderCount * BORDER_FIELDS; at += BORDER_FIELDS) {
       const one = findRoot(parents, borders[at]);
       const other = findRoot(parents, borders[at + 1]);

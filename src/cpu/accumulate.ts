@@ -10,7 +10,8 @@ export function accumulate(state: State, cluster: number, column: number, row: n
   sums[to + SUM_COUNT] += sign;
   sums[to + SUM_X] += Math.imul(sign, column << shift);
   sums[to + SUM_Y] += Math.imul(sign, row << shift);
-  for (let channel = 0; channel < channels; channel++) sums[to + SUM_COLOR + channel] += Math.imul(sign, features[from + channel]);
+  for (let channel = 0; channel < channels; channel++)
+    sums[to + SUM_COLOR + channel] += Math.imul(sign, features[from + channel]);
 }
 
 /** Only samples that change cluster touch the sums; integer sums make that exact. */

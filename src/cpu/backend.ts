@@ -46,14 +46,7 @@ class CpuWorkspace implements Workspace {
   async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & { cutTiles: number }> {
     const { state } = this;
     await this.cluster(plan, pixels, pacer);
-    return {
-      count: state.pieces,
-      channels: plan.constants.channels,
-      sums: state.pieceSums,
-      borderCount: state.borders.count,
-      borders: state.borders.borders,
-      cutTiles: state.cutTiles,
-    };
+    return { ...state.graph(), cutTiles: state.cutTiles };
   }
 
   async paint(plan: Plan, from: Regions | Pixels, into: LabelTarget, pacer: Pacer): Promise<Painted> {
@@ -75,7 +68,7 @@ class CpuWorkspace implements Workspace {
 
     // The caller's arrays are not ours to keep alive.
     state.output = new Int32Array(0);
-    this.setPixels({ source: new Uint8Array(0), mask: undefined });
+    state.setPixels({ source: new Uint8Array(0), mask: undefined });
     pacer.profile.distances = state.distances;
     pacer.profile.workspaceBytes = Object.values(state).reduce((sum, field) => sum + (field?.byteLength ?? 0), 0);
     return { labels, order: state.order, cutTiles: state.cutTiles };
@@ -83,18 +76,12 @@ class CpuWorkspace implements Workspace {
 
   destroy(): void {}
 
-  private setPixels({ source, mask }: Pixels): void {
-    this.state.bytes = source instanceof Uint8Array ? source : new Uint8Array(0);
-    this.state.ready = source instanceof Uint16Array ? source : new Uint16Array(0);
-    this.state.mask = mask ?? new Uint8Array(0);
-  }
-
   private cluster(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<void> {
     const { state } = this;
     const { latticeWidth, latticeHeight, groups, columns, rows, channels } = plan.constants;
     const samples = latticeWidth * latticeHeight;
     const sums = columns * rows * sumStride(channels);
-    this.setPixels(pixels);
+    state.setPixels(pixels);
     state.constants = plan.constants;
     state.disputes = sized(state.disputes, plan.constants.width + 1);
     state.terms = sized(state.terms, 2 * plan.constants.width + 3);
@@ -110,7 +97,8 @@ class CpuWorkspace implements Workspace {
       state.sums = sized(state.sums, sums).fill(0, 0, sums);
     }
     if (plan.merge) {
-      for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const) state[name] = sized(state[name], samples);
+      for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const)
+        state[name] = sized(state[name], samples);
     }
     return this.run(plan, plan.firstPasses, pacer);
   }
@@ -119,7 +107,10 @@ class CpuWorkspace implements Workspace {
     for (const pass of passes) {
       const [columns, rows] = extentOf(pass, plan.constants);
       const stage = STAGES[pass.stage];
-      await pacer.run(pass.stage, inBands(columns, rows, (firstRow, endRow) => stage(this.state, pass, firstRow, endRow)));
+      await pacer.run(
+        pass.stage,
+        inBands(columns, rows, (firstRow, endRow) => stage(this.state, pass, firstRow, endRow)),
+      );
       pacer.progress(progressAfter(plan, pass));
     }
   }

@@ -54,7 +54,9 @@ export function settle(state: State, warm: number, count: number, y: number, rea
         spaceGap(regionCenters, beforeAt, scaledX, scaledY, true)) |
       0;
     if (!reach) gain = (gain + terms[3 * index + 2]) | 0;
-    if (channels > 3) gain += furtherGap(state, regionCenters, afterAt, ready, at) - furtherGap(state, regionCenters, beforeAt, ready, at);
+    if (channels > 3)
+      gain +=
+        furtherGap(state, regionCenters, afterAt, ready, at) - furtherGap(state, regionCenters, beforeAt, ready, at);
     if (warm) {
       const was = previous[pixel];
       gain += marginAt(state, x, y) * (any(previous[afterPixel] ^ was) - any(previous[beforePixel] ^ was));
@@ -62,4 +64,3 @@ export function settle(state: State, warm: number, count: number, y: number, rea
     labels[pixel] = before ^ ((before ^ after) & (gain >> 31));
   }
 }
-

@@ -18,7 +18,14 @@ export function contrast(one: Uint16Array, at: number, other: Uint16Array, other
 }
 
 /** Colour distance over the first three channels to the centre whose fields start at `center`. */
-export function colorGap(centers: Int32Array, center: number, first: number, second: number, third: number, manhattan: boolean): number {
+export function colorGap(
+  centers: Int32Array,
+  center: number,
+  first: number,
+  second: number,
+  third: number,
+  manhattan: boolean,
+): number {
   const one = (first - centers[center + CENTER_COLOR]) | 0;
   const two = (second - centers[center + CENTER_COLOR + 1]) | 0;
   const three = (third - centers[center + CENTER_COLOR + 2]) | 0;

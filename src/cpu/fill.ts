@@ -15,7 +15,16 @@ function distanceTo(state: State, cluster: number, at: number, x: number, y: num
 }
 
 /** Labels one sample from up to four corners; the first wins a tie. */
-function settle(state: State, pass: Pass, column: number, row: number, one: number, two: number, three: number, four: number): void {
+function settle(
+  state: State,
+  pass: Pass,
+  column: number,
+  row: number,
+  one: number,
+  two: number,
+  three: number,
+  four: number,
+): void {
   const { clusters, constants } = state;
   const { shift, clusterScale, cellSize } = constants;
   const sample = row * constants.latticeWidth + column;
@@ -29,7 +38,8 @@ function settle(state: State, pass: Pass, column: number, row: number, one: numb
     let least = 0x7fffffff;
     for (let corner = 0; corner < 4; corner++) {
       const cluster = corner === 0 ? one : corner === 1 ? two : corner === 2 ? three : four;
-      const seen = (corner > 0 && cluster === one) || (corner > 1 && cluster === two) || (corner > 2 && cluster === three);
+      const seen =
+        (corner > 0 && cluster === one) || (corner > 1 && cluster === two) || (corner > 2 && cluster === three);
       if (seen || cluster < 0) continue;
       const gain = (distanceTo(state, cluster, at, x, y) - least) | 0;
       least = (least + (gain & (gain >> 31))) | 0;
@@ -37,7 +47,8 @@ function settle(state: State, pass: Pass, column: number, row: number, one: numb
     }
   }
   // With every corner masked, the sample's own cell takes it.
-  if (nearest < 0) nearest = (((row << shift) / cellSize) | 0) * constants.columns + (((column << shift) / cellSize) | 0);
+  if (nearest < 0)
+    nearest = (((row << shift) / cellSize) | 0) * constants.columns + (((column << shift) / cellSize) | 0);
   if (nearest === old) return;
   clusters[sample] = nearest;
   if (pass.accumulate) moveSample(state, old, nearest, column, row);
@@ -70,7 +81,13 @@ export function fill(state: State, pass: Pass, firstRow: number, endRow: number)
       if ((topLeft ^ bottomLeft) | (topLeft ^ clusters[sample + down])) {
         settle(state, pass, column, row + step, topLeft, bottomLeft, topLeft, topLeft);
       }
-      if (hasRight && (topLeft ^ topRight) | (topLeft ^ bottomLeft) | (topLeft ^ bottomRight) | (topLeft ^ clusters[sample + down + step])) {
+      if (
+        hasRight &&
+        (topLeft ^ topRight) |
+          (topLeft ^ bottomLeft) |
+          (topLeft ^ bottomRight) |
+          (topLeft ^ clusters[sample + down + step])
+      ) {
         settle(state, pass, column + step, row + step, topLeft, topRight, bottomLeft, bottomRight);
       }
     }

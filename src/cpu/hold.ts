@@ -44,7 +44,8 @@ export function hold(state: State, _pass: Pass, firstRow: number, endRow: number
           first += fresh[at] - features[at];
           second += fresh[at + 1] - features[at + 1];
           third += fresh[at + 2] - features[at + 2];
-          if (change > constants.outlier || (masked && (mask[sample] === 0) !== (clusters[sample] === MASKED))) changed = true;
+          if (change > constants.outlier || (masked && (mask[sample] === 0) !== (clusters[sample] === MASKED)))
+            changed = true;
         }
       }
       // Limits are for a whole tile: the mean of a cut-off one is noisier.

@@ -30,7 +30,8 @@ export function measure(state: State, _pass: Pass, firstRow: number, endRow: num
       }
       sums[to + SUM_X] += column << shift;
       sums[to + SUM_Y] += row << shift;
-      for (let channel = 0; channel < channels; channel++) sums[to + SUM_COLOR + channel] += features[sample * stride + channel];
+      for (let channel = 0; channel < channels; channel++)
+        sums[to + SUM_COLOR + channel] += features[sample * stride + channel];
     }
   }
 }

@@ -2,7 +2,14 @@ import type { Pass } from '../plan/passes.js';
 import type { State } from './state.js';
 
 /** Returns the next unused label. `order` is -1 for a region not yet met. */
-function renumber(labels: Int32Array, output: Int32Array, order: Int32Array, start: number, end: number, firstUnused: number): number {
+function renumber(
+  labels: Int32Array,
+  output: Int32Array,
+  order: Int32Array,
+  start: number,
+  end: number,
+  firstUnused: number,
+): number {
   let unused = firstUnused;
   for (let pixel = start | 0; pixel < end; pixel++) {
     const region = labels[pixel];

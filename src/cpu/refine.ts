@@ -12,7 +12,15 @@ function countBits(byte: number): number {
 }
 
 /** A bit for each neighbour in `region`. An offset of 0 stands for the outside, and is masked by the caller. */
-function ringOf(labels: Int32Array, pixel: number, left: number, right: number, up: number, down: number, region: number): number {
+function ringOf(
+  labels: Int32Array,
+  pixel: number,
+  left: number,
+  right: number,
+  up: number,
+  down: number,
+  region: number,
+): number {
   const above = (pixel - up) | 0;
   const below = (pixel + down) | 0;
   const others =

@@ -21,8 +21,12 @@ function gradient(state: State, column: number, row: number): number {
   const stride = 4 * groups;
   let sum = 0;
   for (let channel = 0; channel < channels; channel++) {
-    const across = features[(row * latticeWidth + right) * stride + channel] - features[(row * latticeWidth + left) * stride + channel];
-    const down = features[(below * latticeWidth + column) * stride + channel] - features[(above * latticeWidth + column) * stride + channel];
+    const across =
+      features[(row * latticeWidth + right) * stride + channel] -
+      features[(row * latticeWidth + left) * stride + channel];
+    const down =
+      features[(below * latticeWidth + column) * stride + channel] -
+      features[(above * latticeWidth + column) * stride + channel];
     sum += across * across + down * down;
   }
   return sum;
@@ -55,7 +59,8 @@ export function seedCluster(state: State, cellColumn: number, cellRow: number): 
   centers[center] = Math.imul(bestColumn << shift, clusterScale);
   centers[center + 1] = Math.imul(bestRow << shift, clusterScale);
   centers[center + CENTER_SPREAD] = constants.firstSpread;
-  for (let channel = 0; channel < stride; channel++) centers[center + CENTER_COLOR + channel] = features[from + channel];
+  for (let channel = 0; channel < stride; channel++)
+    centers[center + CENTER_COLOR + channel] = features[from + channel];
 }
 
 export function seed(state: State, _pass: Pass, firstRow: number, endRow: number): void {

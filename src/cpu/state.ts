@@ -1,4 +1,6 @@
-import { BorderTable } from '../connectivity/graph.js';
+import type { Pixels } from '../backend.js';
+import { BorderTable } from '../connectivity/border-table.js';
+import type { PieceGraph } from '../connectivity/graph.js';
 import type { Constants } from '../plan/constants.js';
 
 /** The arrays that the stages share. They outlive a job, and may be longer than it needs. */
@@ -54,10 +56,25 @@ export class State {
   /** The colour of the pixel in hand, when it is converted on demand. */
   readonly color = new Uint16Array(4);
   distances = 0;
+
+  setPixels({ source, mask }: Pixels): void {
+    this.bytes = source instanceof Uint8Array ? source : new Uint8Array(0);
+    this.ready = source instanceof Uint16Array ? source : new Uint16Array(0);
+    this.mask = mask ?? new Uint8Array(0);
+  }
+
+  graph(): PieceGraph {
+    const { borders, count: borderCount } = this.borders;
+    return { count: this.pieces, channels: this.constants.channels, sums: this.pieceSums, borderCount, borders };
+  }
 }
 
 /** `array` if it is long enough and not wastefully so, else a new one with some headroom. */
-export function sized<T extends Uint8Array | Uint16Array | Int32Array | Float64Array>(array: T, length: number, headroom = 1): T {
+export function sized<T extends Uint8Array | Uint16Array | Int32Array | Float64Array>(
+  array: T,
+  length: number,
+  headroom = 1,
+): T {
   if (array.length >= length && array.length <= 4 * length + 2 ** 20) return array;
   return new (array.constructor as new (length: number) => T)(Math.ceil(length * headroom));
 }

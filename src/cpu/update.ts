@@ -20,7 +20,8 @@ function park(state: State, center: number, column: number, row: number): void {
   const { cellSize, parkDistance, clusterScale, channels, zeroFirst, zeroOthers } = state.constants;
   centers[center] = Math.imul(Math.max(column * cellSize - parkDistance, 0), clusterScale);
   centers[center + 1] = Math.imul(Math.max(row * cellSize - parkDistance, 0), clusterScale);
-  for (let channel = 0; channel < channels; channel++) centers[center + CENTER_COLOR + channel] = channel ? zeroOthers : zeroFirst;
+  for (let channel = 0; channel < channels; channel++)
+    centers[center + CENTER_COLOR + channel] = channel ? zeroOthers : zeroFirst;
 }
 
 /** Moves each centre to the mean of its samples. A warm frame reseeds the empty and the stray. */
@@ -36,12 +37,18 @@ export function update(state: State, { warm }: Pass, firstRow: number, endRow: n
       const count = sums[from + SUM_COUNT];
       const spread = sums[from + SUM_SPREAD];
       sums[from + SUM_SPREAD] = 0;
-      if (warm && (count === 0 || hasDrifted(sums[from + SUM_X], count, column, cellSize) || hasDrifted(sums[from + SUM_Y], count, row, cellSize))) {
+      if (
+        warm &&
+        (count === 0 ||
+          hasDrifted(sums[from + SUM_X], count, column, cellSize) ||
+          hasDrifted(sums[from + SUM_Y], count, row, cellSize))
+      ) {
         seedCluster(state, column, row);
       } else if (count > 0) {
         centers[center] = scaledMean(sums[from + SUM_X], count, clusterScale);
         centers[center + 1] = scaledMean(sums[from + SUM_Y], count, clusterScale);
-        if (spread > 0) centers[center + CENTER_SPREAD] = Math.max(spread >> constants.spreadShift, constants.leastSpread);
+        if (spread > 0)
+          centers[center + CENTER_SPREAD] = Math.max(spread >> constants.spreadShift, constants.leastSpread);
         for (let channel = 0; channel < channels; channel++) {
           centers[center + CENTER_COLOR + channel] = (sums[from + SUM_COLOR + channel] + (count >> 1)) / count;
         }

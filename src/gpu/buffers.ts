@@ -6,7 +6,8 @@ export const STORAGE_USAGE = STORAGE | COPY_SRC | COPY_DST;
 
 /** Throws `device-limit`, naming the limit, if the device cannot bind a buffer of `size` bytes. */
 export function checkBufferSize({ limits }: GPUDevice, size: number): number {
-  const limit = limits.maxBufferSize < limits.maxStorageBufferBindingSize ? 'maxBufferSize' : 'maxStorageBufferBindingSize';
+  const limit =
+    limits.maxBufferSize < limits.maxStorageBufferBindingSize ? 'maxBufferSize' : 'maxStorageBufferBindingSize';
   if (size > limits[limit]) {
     throw new SlicError(
       'device-limit',
@@ -43,7 +44,11 @@ export class BufferSet {
     if (!buffer || buffer.size < used || buffer.size > 4 * used + 2 ** 24) {
       const limit = checkBufferSize(this.device, used);
       buffer?.destroy();
-      buffer = this.device.createBuffer({ label: name, size: Math.min(Math.ceil((used * headroom) / 4) * 4, limit), usage });
+      buffer = this.device.createBuffer({
+        label: name,
+        size: Math.min(Math.ceil((used * headroom) / 4) * 4, limit),
+        usage,
+      });
     }
     this.entries.set(name, { buffer, used });
     return buffer;

@@ -60,10 +60,19 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
       return [run('count'), run('join')];
     case 'measure': {
       const aliases = { sums: 'pieceSums' };
-      return [run('markRoots', { clear: ['marks', 'pieceSums', 'slots'], aliases }), scan(items, CONTROL_PIECES), run('sum', { aliases })];
+      return [
+        run('markRoots', { clear: ['marks', 'pieceSums', 'slots'], aliases }),
+        scan(items, CONTROL_PIECES),
+        run('sum', { aliases }),
+      ];
     }
     case 'borders':
-      return [run('sum', { clear: ['marks'] }), run('markFirsts', {}, slotCount), scan(2 * items, CONTROL_BORDERS), run('list', {}, slotCount)];
+      return [
+        run('sum', { clear: ['marks'] }),
+        run('markFirsts', {}, slotCount),
+        scan(2 * items, CONTROL_BORDERS),
+        run('list', {}, slotCount),
+      ];
     case 'paint':
       return [run('main', pass.merged ? {} : { aliases: { pieceOf: 'clusters' } })];
     case 'expand':

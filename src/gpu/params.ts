@@ -39,12 +39,17 @@ export class ParamsLayout {
     this.constantNames = Object.keys(constants) as (keyof Constants)[];
     this.ownNames = Object.keys({ ...settings, ...DISPATCH_DEFAULTS }) as (keyof OwnSettings)[];
     this.floats = this.ownNames.map((name) => FLOAT_FIELD.test(name));
-    const fields = [...this.constantNames, ...this.ownNames].map((name) => `${name}: ${FLOAT_FIELD.test(name) ? 'f32' : 'i32'}`);
+    const fields = [...this.constantNames, ...this.ownNames].map(
+      (name) => `${name}: ${FLOAT_FIELD.test(name) ? 'f32' : 'i32'}`,
+    );
     this.wgsl = `struct Params { ${fields.join(', ')} }`;
   }
 
   /** One block of `PARAMS_BYTES` per dispatch. */
-  pack(constants: Constants, dispatches: { pass: PassSettings; settings: Partial<DispatchSettings> }[]): Int32Array<ArrayBuffer> {
+  pack(
+    constants: Constants,
+    dispatches: { pass: PassSettings; settings: Partial<DispatchSettings> }[],
+  ): Int32Array<ArrayBuffer> {
     const words = new Int32Array((dispatches.length * PARAMS_BYTES) / 4);
     const asFloats = new Float32Array(words.buffer);
     const shared = this.constantNames.map((name) => constants[name]);

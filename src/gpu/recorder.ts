@@ -25,11 +25,18 @@ export class Recorder {
   ) {}
 
   /** With `timed`, returns where two 64-bit timestamps per dispatch will lie. */
-  record(encoder: GPUCommandEncoder, pipelines: Pipelines, constants: Constants, dispatches: Dispatch[], timed: boolean): Read[] {
+  record(
+    encoder: GPUCommandEncoder,
+    pipelines: Pipelines,
+    constants: Constants,
+    dispatches: Dispatch[],
+    timed: boolean,
+  ): Read[] {
     const { device, buffers } = this;
     const params = buffers.reserve('params', Math.max(dispatches.length, 32) * PARAMS_BYTES, 1, UNIFORM | COPY_DST);
     device.queue.writeBuffer(params, 0, pipelines.params.pack(constants, dispatches));
-    if (timed) this.querySet ??= device.createQuerySet({ label: 'stage times', type: 'timestamp', count: 2 * SLICE_DISPATCHES });
+    if (timed)
+      this.querySet ??= device.createQuerySet({ label: 'stage times', type: 'timestamp', count: 2 * SLICE_DISPATCHES });
     const querySet = timed ? this.querySet : undefined;
 
     let computePass: GPUComputePassEncoder | undefined;
@@ -37,7 +44,9 @@ export class Recorder {
       if (!computePass || dispatch.clear || querySet) {
         computePass?.end();
         for (const name of dispatch.clear ?? []) buffers.clear(encoder, name);
-        const times = querySet && { timestampWrites: { querySet, beginningOfPassWriteIndex: 2 * index, endOfPassWriteIndex: 2 * index + 1 } };
+        const times = querySet && {
+          timestampWrites: { querySet, beginningOfPassWriteIndex: 2 * index, endOfPassWriteIndex: 2 * index + 1 },
+        };
         computePass = encoder.beginComputePass({ label: dispatch.stage, ...times });
       }
       const workgroups = Math.max(Math.ceil(dispatch.settings.items / WORKGROUP), 1);

@@ -14,6 +14,7 @@ import pieces from '../../shaders/pieces.wgsl?raw';
 import refine from '../../shaders/refine.wgsl?raw';
 import scan from '../../shaders/scan.wgsl?raw';
 import seed from '../../shaders/seed.wgsl?raw';
+import bytes from '../../shaders/shared/bytes.wgsl?raw';
 import centers from '../../shaders/shared/centers.wgsl?raw';
 import color from '../../shaders/shared/color.wgsl?raw';
 import control from '../../shaders/shared/control.wgsl?raw';
@@ -36,8 +37,8 @@ import * as gpuLayout from './layout.js';
 
 /** Each shader comes first, so that the line numbers in its errors match its file. */
 const SHADERS = {
-  unpack: [unpack],
-  lab: [lab, color, mask, lattice],
+  unpack: [unpack, bytes],
+  lab: [lab, color, bytes, mask, lattice],
   seed: [seed, seeding, lattice, centers],
   hold: [hold, mask, lattice, sums, control],
   assign: [assign, lattice, centers, distance, sums, control],
@@ -50,8 +51,8 @@ const SHADERS = {
   scan: [scan, marks, control],
   borders: [borders, lattice, marks, control],
   paint: [paint, labels],
-  expand: [expand, color, centers, labels, dispute],
-  refine: [refine, color, centers, labels, dispute],
+  expand: [expand, color, bytes, centers, labels, dispute],
+  refine: [refine, color, bytes, centers, labels, dispute],
   number: [number, labels, marks],
   describe: [describe, lattice, sums],
 };

@@ -30,7 +30,10 @@ interface Waiting {
 const WORTH_A_TRIP = 2 ** 16;
 
 function lostError(detail: string): SlicError {
-  return new SlicError('device-lost', `The GPU device was lost (${detail}). Call again, with a new device if you supplied it, or use the 'auto' backend.`);
+  return new SlicError(
+    'device-lost',
+    `The GPU device was lost (${detail}). Call again, with a new device if you supplied it, or use the 'auto' backend.`,
+  );
 }
 
 /** Round trips to the GPU: one submit and one mapping for all the errands that are ready. */
@@ -126,8 +129,16 @@ export class Trips {
     const fault = internal ?? invalid;
     if (outOfMemory || fault || mapFailure !== undefined || this.loss) {
       this.staging.discard(staging);
-      if (outOfMemory) throw new SlicError('out-of-memory', `The GPU ran out of memory (${outOfMemory.message}). Use a smaller image, or the 'auto' or 'cpu' backend.`);
-      if (fault) throw new SlicError('gpu-error', `The GPU refused the work: ${fault.message}\nCheck that a texture is alive and of this device, or use the 'cpu' backend.`);
+      if (outOfMemory)
+        throw new SlicError(
+          'out-of-memory',
+          `The GPU ran out of memory (${outOfMemory.message}). Use a smaller image, or the 'auto' or 'cpu' backend.`,
+        );
+      if (fault)
+        throw new SlicError(
+          'gpu-error',
+          `The GPU refused the work: ${fault.message}\nCheck that a texture is alive and of this device, or use the 'cpu' backend.`,
+        );
       // With no error in any scope, only a lost device fails a mapping, and it may say so later.
       throw this.loss ?? lostError(String(mapFailure));
     }

@@ -2,18 +2,28 @@ import type { GpuImage } from '../backend.js';
 import { complaint, SlicError } from '../errors.js';
 import { RENDER_ATTACHMENT, TEXTURE_BINDING, TEXTURE_COPY_DST } from './usage.js';
 
-const COLOR_FORMAT = /^(r(8unorm|16unorm|16float|32float)|(rgba|bgra)8unorm(-srgb)?|rgba(16unorm|16float|32float)|rgb10a2unorm)$/;
+const COLOR_FORMAT =
+  /^(r(8unorm|16unorm|16float|32float)|(rgba|bgra)8unorm(-srgb)?|rgba(16unorm|16float|32float)|rgb10a2unorm)$/;
 
 export function isTexture(image: unknown): image is GPUTexture {
   return typeof (image as GPUTexture | undefined)?.createView === 'function';
 }
 
 export function checkTexture({ usage, format, dimension, depthOrArrayLayers, sampleCount }: GPUTexture): void {
-  if (!(usage & TEXTURE_BINDING)) throw new TypeError(complaint('texture.usage', 'one that includes TEXTURE_BINDING', usage));
-  if (!COLOR_FORMAT.test(format)) throw new TypeError(complaint('texture.format', 'a unorm or float format with one or four channels', format));
+  if (!(usage & TEXTURE_BINDING))
+    throw new TypeError(complaint('texture.usage', 'one that includes TEXTURE_BINDING', usage));
+  if (!COLOR_FORMAT.test(format))
+    throw new TypeError(complaint('texture.format', 'a unorm or float format with one or four channels', format));
   if (dimension !== '2d' || depthOrArrayLayers !== 1 || sampleCount !== 1) {
-    throw new TypeError(complaint('texture', '2d, with one layer and one sample', [dimension, depthOrArrayLayers, sampleCount]));
+    throw new TypeError(
+      complaint('texture', '2d, with one layer and one sample', [dimension, depthOrArrayLayers, sampleCount]),
+    );
   }
+}
+
+/** 1 or 0 for what `texelBytes` must undo. */
+export function formatFlags(format: string): { grey: number; srgb: number } {
+  return { grey: +/^r\d/.test(format), srgb: +format.endsWith('srgb') };
 }
 
 /** Brings a browser image into a texture, which it keeps for the next image of that size. */
@@ -25,16 +35,24 @@ export class ImageTexture {
   /** A texture is used as it is. */
   load({ image, width, height }: GpuImage): GPUTexture {
     if (isTexture(image)) return image;
+    const texture = this.reserve(width, height);
+    this.device.queue.copyExternalImageToTexture({ source: image }, { texture }, [width, height]);
+    return texture;
+  }
+
+  reserve(width: number, height: number): GPUTexture {
     const limit = this.device.limits.maxTextureDimension2D;
     if (Math.max(width, height) > limit) {
-      throw new SlicError('device-limit', `The image is ${width} x ${height}, and the device's maxTextureDimension2D is ${limit}. Pass its pixels as { data, width, height }.`);
+      throw new SlicError(
+        'device-limit',
+        `The image is ${width} x ${height}, and the device's maxTextureDimension2D is ${limit}. Pass its pixels as { data, width, height }.`,
+      );
     }
     if (this.texture?.width !== width || this.texture.height !== height) {
       this.texture?.destroy();
       const usage = TEXTURE_BINDING | TEXTURE_COPY_DST | RENDER_ATTACHMENT;
       this.texture = this.device.createTexture({ label: 'image', size: [width, height], format: 'rgba8unorm', usage });
     }
-    this.device.queue.copyExternalImageToTexture({ source: image }, { texture: this.texture }, [width, height]);
     return this.texture;
   }
 

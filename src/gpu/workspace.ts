@@ -1,9 +1,9 @@
 import type { GpuImage, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
 import { sized } from '../cpu/state.js';
-import { prepare } from '../input/prepare.js';
-import { type Pacer, runNow } from '../pacer.js';
+import type { Pacer } from '../pacer.js';
 import { colorTables } from '../plan/color-tables.js';
+import { rgbaShape } from '../plan/constants.js';
 import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS, TILE } from '../plan/layout.js';
 import { graphPasses, type Pass, pass } from '../plan/passes.js';
 import { makePlan, type Plan, progressAfter } from '../plan/plan.js';
@@ -14,7 +14,7 @@ import { chunksFor, type Dispatch, dispatchesOf, SLOTS_PER_PIECE, slicesOf } fro
 import { CHUNK_WORDS, CONTROL_BORDERS, CONTROL_CUT_TILES, CONTROL_PIECES, CONTROL_WORDS } from './layout.js';
 import { Recorder } from './recorder.js';
 import type { Read } from './trips.js';
-import { ImageTexture, isTexture } from './upload.js';
+import { formatFlags, ImageTexture, isTexture } from './upload.js';
 
 /** One leg of a job: what to set up, to run, and to bring back after the control words. */
 interface Leg<Result> {
@@ -58,7 +58,9 @@ export class GpuWorkspace implements Workspace {
           buffers.reserve('slots', 12 * SLOTS_PER_PIECE * capacity, HEADROOM);
           return again ? 0 : this.load(encoder, plan, pixels);
         },
-        dispatches: again ? this.dispatches(plan, graphPasses(plan.constants), capacity) : this.firstDispatches(plan, pixels, capacity),
+        dispatches: again
+          ? this.dispatches(plan, graphPasses(plan.constants), capacity)
+          : this.firstDispatches(plan, pixels, capacity),
         reads: () => [this.read('pieceSums', sumBytes), this.read('borders', borderBytes)],
         collect: (control, [sums, borders]) => {
           this.backend.notePieces(plan, control[CONTROL_PIECES]);
@@ -76,7 +78,10 @@ export class GpuWorkspace implements Workspace {
     const lent = into && !ArrayBuffer.isView(into) ? into : undefined;
     return this.travel(plan, pacer, {
       setUp: (encoder) => {
-        const uploaded = 'source' in from ? this.load(encoder, plan, from) : this.upload('regionOf', from.regionOf, HEADROOM) + this.upload('regionCenters', from.centers, HEADROOM);
+        const uploaded =
+          'source' in from
+            ? this.load(encoder, plan, from)
+            : this.upload('regionOf', from.regionOf, HEADROOM) + this.upload('regionCenters', from.centers, HEADROOM);
         if (plan.warm) buffers.swap('labels', 'previous');
         buffers.reserve('labels', 4 * size);
         buffers.reserve('order', 4 * regions, HEADROOM);
@@ -84,20 +89,34 @@ export class GpuWorkspace implements Workspace {
         this.recorder.borrowed.output = lent ?? buffers.get('source');
         return uploaded;
       },
-      dispatches: [...('source' in from ? this.firstDispatches(plan, from, 0) : []), ...this.dispatches(plan, plan.lastPasses, 0, regions)],
+      dispatches: [
+        ...('source' in from ? this.firstDispatches(plan, from, 0) : []),
+        ...this.dispatches(plan, plan.lastPasses, 0, regions),
+      ],
       reads: () => [this.read('order', 4 * regions), ...(lent ? [] : [this.read('source', 4 * size)])],
       collect: (control, [order, mapped]) => {
         // A stopped call leaves `out` alone.
         pacer.check();
         const out = into as Int32Array | undefined;
         if (!lent) out?.set(mapped);
-        return { labels: lent ? undefined : (out ?? mapped.slice()), order: order.slice(), cutTiles: control[CONTROL_CUT_TILES] };
+        return {
+          labels: lent ? undefined : (out ?? mapped.slice()),
+          order: order.slice(),
+          cutTiles: control[CONTROL_CUT_TILES],
+        };
       },
     });
   }
 
   /** Records a whole plan without a merge into the caller's encoder. */
-  encode(encoder: GPUCommandEncoder, plan: Plan, pixels: Pixels, format: SampleFormat, output: GPUBuffer, summary: GPUBuffer): void {
+  encode(
+    encoder: GPUCommandEncoder,
+    plan: Plan,
+    pixels: Pixels,
+    format: SampleFormat,
+    output: GPUBuffer,
+    summary: GPUBuffer,
+  ): void {
     const { constants, scale, grid } = plan;
     this.load(encoder, plan, pixels);
     this.buffers.reserve('labels', 4 * constants.width * constants.height);
@@ -107,13 +126,17 @@ export class GpuWorkspace implements Workspace {
       ? { firstGain: rawGain, firstOffset: format.low, otherGain: rawGain, otherOffset: format.low }
       : { firstGain: 1 / scale.unit, otherGain: 1 / scale.chromaUnit, otherOffset: -CHROMA_BIAS / scale.chromaUnit };
     const describe = soleDispatch('describe', { items: grid.columns * grid.rows, ...units });
-    const dispatches = [...this.firstDispatches(plan, pixels, 0), ...this.dispatches(plan, plan.lastPasses, 0), describe];
+    const dispatches = [
+      ...this.firstDispatches(plan, pixels, 0),
+      ...this.dispatches(plan, plan.lastPasses, 0),
+      describe,
+    ];
     this.recorder.record(encoder, this.backend.pipelines(constants), constants, dispatches, false);
   }
 
   /** A texture's RGBA bytes, for the options that work on the host. */
   readTexture(source: GpuImage, pacer: Pacer): Promise<Uint8Array> {
-    return this.travel(makePlan(runNow(prepare(source, {})).shape, {}), pacer, {
+    return this.travel(makePlan(rgbaShape(source.width, source.height), {}), pacer, {
       setUp: () => {
         this.buffers.reserve('source', 4 * source.width * source.height);
         this.buffers.reserve('control', 4 * CONTROL_WORDS);
@@ -146,7 +169,10 @@ export class GpuWorkspace implements Workspace {
   }
 
   private firstDispatches(plan: Plan, { source }: Pixels, pieceCapacity: number): Dispatch[] {
-    return [...('image' in source ? [unpackDispatch(source)] : []), ...this.dispatches(plan, plan.firstPasses, pieceCapacity)];
+    return [
+      ...('image' in source ? [unpackDispatch(source)] : []),
+      ...this.dispatches(plan, plan.firstPasses, pieceCapacity),
+    ];
   }
 
   /** Sizes the buffers of the first passes and uploads the pixels. Returns the bytes uploaded. */
@@ -181,7 +207,12 @@ export class GpuWorkspace implements Workspace {
     return maskBytes + (isTexture(source.image) ? 0 : 4 * size);
   }
 
-  private copyGraph(channels: number, control: Int32Array, words: Int32Array, borders: Int32Array): PieceGraph & { cutTiles: number } {
+  private copyGraph(
+    channels: number,
+    control: Int32Array,
+    words: Int32Array,
+    borders: Int32Array,
+  ): PieceGraph & { cutTiles: number } {
     const count = control[CONTROL_PIECES];
     const borderCount = control[CONTROL_BORDERS];
     const length = count * sumStride(channels);
@@ -189,7 +220,14 @@ export class GpuWorkspace implements Workspace {
     widen(words, this.pieceSums, length);
     this.borders = sized(this.borders, borderCount * BORDER_FIELDS, HEADROOM);
     this.borders.set(borders.subarray(0, borderCount * BORDER_FIELDS));
-    return { count, channels, sums: this.pieceSums, borderCount, borders: this.borders, cutTiles: control[CONTROL_CUT_TILES] };
+    return {
+      count,
+      channels,
+      sums: this.pieceSums,
+      borderCount,
+      borders: this.borders,
+      cutTiles: control[CONTROL_CUT_TILES],
+    };
   }
 
   /** Runs a leg: in one round trip, unless it is long enough to alarm a watchdog. */
@@ -207,7 +245,9 @@ export class GpuWorkspace implements Workspace {
         record: (encoder) => {
           pacer.check();
           if (dispatches === slices[0]) profile.bytesUploaded += pacer.time('upload', () => leg.setUp(encoder));
-          const times = pacer.time('encode', () => recorder.record(encoder, backend.pipelines(constants), constants, dispatches, timed));
+          const times = pacer.time('encode', () =>
+            recorder.record(encoder, backend.pipelines(constants), constants, dispatches, timed),
+          );
           return [this.read('control', 4 * CONTROL_WORDS), ...times, ...(isLast ? leg.reads() : [])];
         },
         collect: ([control, ...views]) => {
@@ -232,8 +272,8 @@ function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['setting
 }
 
 function unpackDispatch({ image, width, height }: GpuImage): Dispatch {
-  const format = isTexture(image) ? image.format : '';
-  return soleDispatch('unpack', { items: width * height, across: width, srgbTexture: +format.endsWith('srgb'), greyTexture: +/^r\d/.test(format) });
+  const { grey, srgb } = formatFlags(isTexture(image) ? image.format : '');
+  return soleDispatch('unpack', { items: width * height, across: width, srgbTexture: srgb, greyTexture: grey });
 }
 
 /** From (low, high) words to numbers. */

@@ -35,7 +35,8 @@ export function measured(image: GpuImage['image']): GpuImage {
  */
 export async function snapshot(source: ImageBitmapSource): Promise<ImageBitmap> {
   try {
-    if (kindOf(source) === 'HTMLImageElement' && !(source as HTMLImageElement).complete) await (source as HTMLImageElement).decode();
+    if (kindOf(source) === 'HTMLImageElement' && !(source as HTMLImageElement).complete)
+      await (source as HTMLImageElement).decode();
     if (isDrawable(source)) measured(source);
     return await createImageBitmap(source, { premultiplyAlpha: 'premultiply' });
   } catch (cause) {
@@ -52,7 +53,9 @@ const STRIP_PIXELS = 2 ** 22;
 export function* readPixels({ image, width, height }: GpuImage): Work<CheckedImage> {
   const stripWidth = Math.min(width, STRIP_WIDTH);
   const stripHeight = Math.min(height, STRIP_WIDTH, Math.floor(STRIP_PIXELS / stripWidth));
-  const context = new OffscreenCanvas(stripWidth, stripHeight).getContext('2d', { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+  const context = new OffscreenCanvas(stripWidth, stripHeight).getContext('2d', {
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
   context.globalCompositeOperation = 'copy';
   const readStrip = (left: number, top: number): Uint8Array => {
     try {
@@ -71,7 +74,10 @@ export function* readPixels({ image, width, height }: GpuImage): Work<CheckedIma
       const rowBytes = 4 * Math.min(stripWidth, width - left);
       yield* inBands(stripWidth / 16, Math.min(stripHeight, height - top), (firstRow, endRow) => {
         for (let row = firstRow; row < endRow; row++) {
-          data.set(strip.subarray(4 * row * stripWidth, 4 * row * stripWidth + rowBytes), 4 * ((top + row) * width + left));
+          data.set(
+            strip.subarray(4 * row * stripWidth, 4 * row * stripWidth + rowBytes),
+            4 * ((top + row) * width + left),
+          );
         }
       });
     }

@@ -17,7 +17,12 @@ function shareOf(value: number, low: number, halfSpan: number): number {
  * Makes features of samples that are not plain sRGB bytes. It runs on the host for both backends,
  * because GPUs do not agree on floating point.
  */
-export function* toFeatures(image: CheckedImage, { low, high, opaque }: Survey, raw: boolean, plan: Plan): Work<Uint16Array> {
+export function* toFeatures(
+  image: CheckedImage,
+  { low, high, opaque }: Survey,
+  raw: boolean,
+  plan: Plan,
+): Work<Uint16Array> {
   const { data, width, height, channels } = image;
   const { constants } = plan;
   const { rawSteps } = plan.scale;
@@ -39,7 +44,15 @@ export function* toFeatures(image: CheckedImage, { low, high, opaque }: Survey, 
         }
       } else {
         const alpha = opaque ? Math.min(Math.max(data[from + channels - 1] / opaque, 0), 1) : 1;
-        writeLab(tables, constants, level(data[from], alpha), level(data[from + next], alpha), level(data[from + 2 * next], alpha), features, to);
+        writeLab(
+          tables,
+          constants,
+          level(data[from], alpha),
+          level(data[from + next], alpha),
+          level(data[from + 2 * next], alpha),
+          features,
+          to,
+        );
       }
     }
   });

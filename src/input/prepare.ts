@@ -2,7 +2,7 @@ import type { GpuImage, Pixels } from '../backend.js';
 import { complaint } from '../errors.js';
 import type { SegmentOptions } from '../options.js';
 import type { Work } from '../pacer.js';
-import type { ImageShape } from '../plan/constants.js';
+import { type ImageShape, rgbaShape } from '../plan/constants.js';
 import { makePlan } from '../plan/plan.js';
 import { toFeatures } from './features.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
@@ -24,18 +24,29 @@ export function* prepare(image: CheckedImage | GpuImage, options: SegmentOptions
   const { width, height } = image;
   if (!('data' in image)) {
     const { mask, area } = yield* surveyMask(options.mask, width, height);
-    const shape = { width, height, area, channels: 3, raw: false, low: 0, high: 255, byteChannels: 4, masked: !!mask };
-    return { shape, pixels: { source: image, mask } };
+    return { shape: { ...rgbaShape(width, height), area, masked: !!mask }, pixels: { source: image, mask } };
   }
 
   const raw = options.colorSpace ? options.colorSpace === 'raw' : image.channels > 4;
   if (!raw && image.channels > 4) {
-    throw new RangeError(complaint('colorSpace', `'raw' for an image of ${image.channels} channels`, options.colorSpace));
+    throw new RangeError(
+      complaint('colorSpace', `'raw' for an image of ${image.channels} channels`, options.colorSpace),
+    );
   }
   const found = yield* survey(image, options, raw);
   const { mask, area, low, high } = found;
   const byteChannels = !raw && isBytes(image.data) && takesBytes(options) ? image.channels : 0;
-  const shape = { width, height, area, channels: raw ? image.channels : 3, raw, low, high, byteChannels, masked: !!mask };
+  const shape = {
+    width,
+    height,
+    area,
+    channels: raw ? image.channels : 3,
+    raw,
+    low,
+    high,
+    byteChannels,
+    masked: !!mask,
+  };
   if (byteChannels) return { shape, pixels: { source: image.data as Uint8Array, mask } };
 
   const plan = makePlan(shape, options);

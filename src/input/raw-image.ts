@@ -21,13 +21,20 @@ export function checkRawImage(image: RawImage): CheckedImage {
   checkType('image', image, typeof image === 'object' && image !== null, '{ data, width, height }');
   const { data, width, height } = image;
   checkSize(width, height);
-  checkType('image.data', data, SAMPLE_KINDS.test(kindOf(data)), 'a typed array of 8-, 16- or 32-bit integers, or of floats');
+  checkType(
+    'image.data',
+    data,
+    SAMPLE_KINDS.test(kindOf(data)),
+    'a typed array of 8-, 16- or 32-bit integers, or of floats',
+  );
   const pixels = width * height;
   if (image.channels !== undefined) checkInteger('image.channels', image.channels, 1, MAX_CHANNELS);
   const channels = image.channels ?? data.length / pixels;
   if (!Number.isInteger(channels) || channels < 1 || channels > MAX_CHANNELS || data.length !== pixels * channels) {
     const allowed = image.channels ? `${channels} channels` : `1 to ${MAX_CHANNELS} channels`;
-    throw new RangeError(`image.data must have a length of ${width} x ${height} x ${allowed}; got length ${data.length}`);
+    throw new RangeError(
+      `image.data must have a length of ${width} x ${height} x ${allowed}; got length ${data.length}`,
+    );
   }
   return { data: isBytes(data) ? asBytes(data) : data, width, height, channels };
 }

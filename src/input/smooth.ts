@@ -11,14 +11,25 @@ function gaussianWeights(sigma: number): Int32Array {
 }
 
 /** Gaussian smoothing of features, in place. Masked pixels and the outside carry no weight. */
-export function* smooth(features: Uint16Array, mask: Uint8Array | undefined, constants: Constants, sigma: number): Work {
+export function* smooth(
+  features: Uint16Array,
+  mask: Uint8Array | undefined,
+  constants: Constants,
+  sigma: number,
+): Work {
   const { width, height, groups } = constants;
   const stride = 4 * groups;
   const weights = gaussianWeights(sigma);
   const radius = weights.length >> 1;
   const halfway = new Uint16Array(features.length);
 
-  const blur = (source: Uint16Array, target: Uint16Array, vertical: boolean, firstRow: number, endRow: number): void => {
+  const blur = (
+    source: Uint16Array,
+    target: Uint16Array,
+    vertical: boolean,
+    firstRow: number,
+    endRow: number,
+  ): void => {
     const jump = vertical ? width : 1;
     for (let y = firstRow; y < endRow; y++) {
       for (let x = 0; x < width; x++) {

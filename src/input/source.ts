@@ -18,7 +18,8 @@ export interface Captured {
 export function inspect(source: ImageSource): Picture {
   if (isTexture(source)) checkTexture(source);
   if (isTexture(source) || isDrawable(source)) return measured(source);
-  const allowed = '{ data, width, height }, an ImageBitmap, img, canvas, OffscreenCanvas, video, VideoFrame, Blob or GPUTexture';
+  const allowed =
+    '{ data, width, height }, an ImageBitmap, img, canvas, OffscreenCanvas, video, VideoFrame, Blob or GPUTexture';
   checkType('image', source, typeof source === 'object' && source !== null && 'data' in source, allowed);
   return checkRawImage(source as RawImage);
 }

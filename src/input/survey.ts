@@ -14,7 +14,11 @@ export interface Survey {
   opaque: number;
 }
 
-export function* surveyMask(given: SegmentOptions['mask'], width: number, height: number): Work<Pick<Survey, 'mask' | 'area'>> {
+export function* surveyMask(
+  given: SegmentOptions['mask'],
+  width: number,
+  height: number,
+): Work<Pick<Survey, 'mask' | 'area'>> {
   if (!given) return { mask: undefined, area: width * height };
   const mask = asBytes(given);
   let area = 0;
@@ -26,7 +30,10 @@ export function* surveyMask(given: SegmentOptions['mask'], width: number, height
   return { mask: area < mask.length ? mask : undefined, area };
 }
 
-function* withoutNonFinite({ data, width, height, channels }: CheckedImage, given: SegmentOptions['mask']): Work<SegmentOptions['mask']> {
+function* withoutNonFinite(
+  { data, width, height, channels }: CheckedImage,
+  given: SegmentOptions['mask'],
+): Work<SegmentOptions['mask']> {
   let own: Uint8Array | undefined;
   yield* inBands(width * channels, height, (firstRow, endRow) => {
     for (let at = firstRow * width * channels; at < endRow * width * channels; at++) {

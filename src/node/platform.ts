@@ -12,7 +12,11 @@ async function loadDawn(): Promise<GPU> {
     return create(['disable-dawn-features=timestamp_quantization']);
   } catch (cause) {
     const detail = messageOf(cause).split('\n')[0];
-    throw new SlicError('no-webgpu', `Node needs the optional package 'webgpu' for the GPU (${detail}). Run: npm install webgpu`, { cause });
+    throw new SlicError(
+      'no-webgpu',
+      `Node needs the optional package 'webgpu' for the GPU (${detail}). Run: npm install webgpu`,
+      { cause },
+    );
   }
 }
 

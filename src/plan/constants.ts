@@ -9,6 +9,21 @@ export interface ImageShape extends Extent, SampleFormat {
   masked: boolean;
 }
 
+/** The shape of unmasked RGBA bytes. */
+export function rgbaShape(width: number, height: number): ImageShape {
+  return {
+    width,
+    height,
+    area: width * height,
+    channels: 3,
+    raw: false,
+    low: 0,
+    high: 255,
+    byteChannels: 4,
+    masked: false,
+  };
+}
+
 /** Change that `hold` takes for noise, in units of colour at steadiness 1. See docs/video.md. */
 const NOISE = { drift: 7, churn: 17, outlier: 48, margin: 16 };
 /** A tile whose mean colour moves this far votes for a scene cut. */

@@ -68,7 +68,7 @@ export const METHODS: Record<MethodName, Method> = {
       oversampling: 3.5,
       leastSamples: [14, 45, 200],
       chromaWeight: 2.5,
-      clusterPull: 3,
+      clusterPull: 1.7,
       regionPull: 1,
       speckShare: 0.02,
       mergeBase: 1,

@@ -95,7 +95,8 @@ export function graphPasses(constants: Constants): Pass[] {
 /** From the lattice to a final label for every pixel. */
 export function labelPasses(constants: Constants, sweeps: number, settings: Partial<PassSettings>): Pass[] {
   const passes = [pass('paint', settings)];
-  for (let step = (1 << constants.shift) >> 1; step >= 1; step >>= 1) passes.push(pass('expand', { ...settings, step }));
+  for (let step = (1 << constants.shift) >> 1; step >= 1; step >>= 1)
+    passes.push(pass('expand', { ...settings, step }));
   for (let phase = 0; phase < 4 * sweeps; phase++) passes.push(pass('refine', { ...settings, phase: phase % 4 }));
   return [...passes, pass('number', settings)];
 }

@@ -32,12 +32,21 @@ export interface PlanContext {
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 5;
 
-function chooseMerge(options: SegmentOptions, method: Method, grid: Grid, scale: Scale, area: number, shift: number): MergeRule {
+function chooseMerge(
+  options: SegmentOptions,
+  method: Method,
+  grid: Grid,
+  scale: Scale,
+  area: number,
+  shift: number,
+): MergeRule {
   const { tuning } = method;
   const { cellSize, target } = grid;
   if (!tuning) {
     // A cell can be larger than a thin image, and then a quarter of it would swallow every region.
-    const leastArea = options.minRegionSize ?? (options.regionSize ? cellSize * cellSize : Math.min(cellSize * cellSize, (2 * area) / target)) / 4;
+    const leastArea =
+      options.minRegionSize ??
+      (options.regionSize ? cellSize * cellSize : Math.min(cellSize * cellSize, (2 * area) / target)) / 4;
     return { kind: method.vlfeat ? 'raster' : 'nearest', leastArea };
   }
   const meanArea = area / target;
@@ -68,7 +77,10 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, context: Pl
     scale,
     constants,
     warm,
-    firstPasses: [...clusterPasses(constants, options, method, grid, { warm, keepSums }), ...(merged ? graphPasses(constants) : [])],
+    firstPasses: [
+      ...clusterPasses(constants, options, method, grid, { warm, keepSums }),
+      ...(merged ? graphPasses(constants) : []),
+    ],
     merge: merged ? chooseMerge(options, method, grid, scale, shape.area, constants.shift) : undefined,
     lastPasses: labelPasses(constants, sweeps, { warm: +warm, merged: +merged }),
   };

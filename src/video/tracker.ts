@@ -63,7 +63,12 @@ export class Tracker {
   }
 }
 
-function inherit({ count, sums, channels }: PieceGraph, regionOf: Int32Array, lastIds: Int32Array, regionIds: Int32Array): void {
+function inherit(
+  { count, sums, channels }: PieceGraph,
+  regionOf: Int32Array,
+  lastIds: Int32Array,
+  regionIds: Int32Array,
+): void {
   // A claim is the area of one id in one region. It is kept at the first piece that makes it.
   const fields = sumStride(channels);
   const heads = new Int32Array(regionIds.length).fill(-1);

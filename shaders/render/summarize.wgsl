@@ -1,0 +1,63 @@
+// Finds each region's mean colour and centroid, for the mosaic and the dots.
+// Per region: area, x, y, red, green, blue, each as a (low, high) pair.
+@group(0) @binding(3) var<storage, read_write> sums: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read_write> paints: array<vec2u>;
+@group(0) @binding(5) var<storage, read_write> dots: array<atomic<u32>>;
+
+// Pixels of a row that one thread sums before it touches an atomic.
+const STRETCH = 16u;
+
+fn add(region: i32, field: u32, amount: u32) {
+  let at = 12 * u32(region) + 2 * field;
+  if (atomicAdd(&sums[at], amount) + amount < amount) {
+    atomicAdd(&sums[at + 1], 1);
+  }
+}
+
+fn mean(region: u32, field: u32, area: u32) -> u32 {
+  let at = 12 * region + 2 * field;
+  return wideDivide(wideAdd(vec2u(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1])), area / 2), area).x;
+}
+
+@compute @workgroup_size(8, 8)
+fn sum(@builtin(global_invocation_id) id: vec3u) {
+  let end = select(0, min((id.x + 1) * STRETCH, style.size.x), id.y < style.size.y);
+  var place = vec3u(0);
+  var color = vec3u(0);
+  for (var x = id.x * STRETCH; x < end; x++) {
+    let pixel = id.y * style.size.x + x;
+    let region = labels[pixel];
+    place += vec3u(1, x, id.y);
+    color += pictureAt(vec2u(x, id.y));
+    if (x + 1 < end && labels[pixel + 1] == region) {
+      continue;
+    }
+    for (var field = 0u; field < 3 && region >= 0; field++) {
+      add(region, field, place[field]);
+      add(region, 3 + field, color[field]);
+    }
+    place = vec3u(0);
+    color = vec3u(0);
+  }
+}
+
+@compute @workgroup_size(64)
+fn finish(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let region = id.y * groups.x * 64 + id.x;
+  if (region >= style.count || atomicLoad(&sums[12 * region]) == 0) {
+    return;
+  }
+  let area = atomicLoad(&sums[12 * region]);
+  if (style.useMeans != 0) {
+    paints[region].x |= mean(region, 3, area) | (mean(region, 4, area) << 8) | (mean(region, 5, area) << 16);
+  }
+  let centroid = vec2u(mean(region, 1, area), mean(region, 2, area));
+  for (var index = 0u; index < 9; index++) {
+    // One step before 0 wraps, and fails the same test as one past the end.
+    let place = centroid + vec2u(index % 3, index / 3) - 1;
+    if (all(place < style.size)) {
+      let pixel = place.y * style.size.x + place.x;
+      atomicOr(&dots[pixel >> 5], 1u << (pixel & 31));
+    }
+  }
+}

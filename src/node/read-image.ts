@@ -1,0 +1,88 @@
+import sharp, { type Metadata, type Sharp } from 'sharp';
+import { messageOf, SlicError } from '../errors.js';
+import type { CheckedImage } from '../input/raw-image.js';
+import { checkSize, MAX_CHANNELS } from '../options.js';
+
+/** A path, or the bytes of a file. */
+export type ImageFile = string | Uint8Array;
+
+const DEEP_ARRAYS = { ushort: Uint16Array, short: Int16Array, uint: Uint32Array, int: Int32Array, float: Float32Array };
+const GREY_SPACES = ['b-w', 'grey16'];
+const RGB_SPACES = ['srgb', 'rgb', 'rgb16', 'scrgb'];
+/** Decoders only warn about these, and make up the missing pixels. */
+const MISSING_DATA = /premature end|truncated|not enough|bad huffman/i;
+
+function unreadable(detail: string, cause?: unknown): SlicError {
+  return new SlicError('unreadable-image', detail, { cause });
+}
+
+function decoderError(cause: unknown): SlicError {
+  const detail = messageOf(cause)
+    .split('\n')[0]
+    .replace(/[:\s]+$/, '');
+  if (/is missing/.test(detail)) return unreadable('There is no such file. Check the path.', cause);
+  if (/unsupported image format|is empty/i.test(detail))
+    return unreadable('This is not a readable image. Use JPEG, PNG, WebP, AVIF, TIFF or GIF.', cause);
+  return unreadable(
+    `The image is truncated, damaged or of an unsupported kind (${detail}). Save or download it again.`,
+    cause,
+  );
+}
+
+function open(file: ImageFile): Sharp {
+  return sharp(file, { failOn: 'error', autoOrient: true, limitInputPixels: false, limitInputChannels: MAX_CHANNELS });
+}
+
+/** Reads the header alone, and refuses what could not be read whole. */
+export async function readHeader(file: ImageFile): Promise<Metadata> {
+  let header: Metadata;
+  try {
+    header = await open(file).metadata();
+  } catch (cause) {
+    throw decoderError(cause);
+  }
+  const { pages = 1, channels, space } = header;
+  checkSize(header.width, header.height);
+  if (pages > 1)
+    throw unreadable(
+      `The image has ${pages} pages or frames, and only one is supported. Save each as a file of its own.`,
+    );
+  const mostBands = GREY_SPACES.includes(space) ? 2 : space === 'cmyk' ? 5 : 4;
+  if (channels > mostBands || (space === 'multiband' && channels > 1)) {
+    throw unreadable(
+      `The image has ${channels} bands, and files may be grey or colour, with alpha. Decode it yourself and pass { data, width, height } to the library.`,
+    );
+  }
+  return header;
+}
+
+/** Decodes a file as a viewer shows it: upright and in sRGB. 16-bit, 32-bit and float samples keep their depth. */
+export async function readImage(file: ImageFile): Promise<CheckedImage> {
+  const { depth, space, hasProfile } = await readHeader(file);
+  const isDeep = depth in DEEP_ARRAYS && [...GREY_SPACES, ...RGB_SPACES].includes(space);
+  const decoder = open(file);
+  if (isDeep) {
+    decoder.toColourspace(space).raw({ depth });
+    // Left alone, sharp takes 16-bit profiles to Display P3.
+    if (hasProfile && space === 'rgb16') decoder.withIccProfile('srgb');
+  } else decoder.toColourspace('srgb').raw();
+
+  try {
+    const warnings: string[] = [];
+    const { data, info } = await decoder
+      .on('warning', (warning) => warnings.push(warning))
+      .toBuffer({ resolveWithObject: true });
+    const missing = warnings.find((warning) => MISSING_DATA.test(warning));
+    if (missing) throw new Error(missing);
+    const { width, height, channels } = info;
+    const Samples = isDeep ? DEEP_ARRAYS[depth as keyof typeof DEEP_ARRAYS] : Uint8Array;
+    return {
+      data: new Samples(data.buffer as ArrayBuffer, data.byteOffset, width * height * channels),
+      width,
+      height,
+      channels,
+    };
+  } catch (cause) {
+    throw decoderError(cause);
+  }
+}

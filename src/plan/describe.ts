@@ -1,0 +1,24 @@
+import { checkSegmentOptions, checkSize, type SegmentOptions } from '../options.js';
+import { rgbaShape } from './constants.js';
+import { makePlan } from './plan.js';
+
+export interface PlanSummary {
+  /** The grid of clusters. With `connectivity: false`, label `row * columns + column` is a cell. */
+  cellSize: number;
+  columns: number;
+  rows: number;
+  /** For each iteration, the distance in pixels between the pixels that get a full search. */
+  searchSteps: number[];
+}
+
+/** How an unmasked image of this size would be searched. */
+export function describePlan(
+  { width, height }: { width: number; height: number },
+  options: SegmentOptions = {},
+): PlanSummary {
+  checkSize(width, height);
+  checkSegmentOptions(options);
+  const { grid, constants, firstPasses } = makePlan(rgbaShape(width, height), options);
+  const searchSteps = firstPasses.filter(({ stage }) => stage === 'assign').map(({ step }) => step << constants.shift);
+  return { cellSize: grid.cellSize, columns: grid.columns, rows: grid.rows, searchSteps };
+}

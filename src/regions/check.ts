@@ -1,0 +1,58 @@
+import { checkInteger, checkLength, checkType, complaint, kindOf } from '../errors.js';
+import { type CheckedImage, checkRawImage } from '../input/raw-image.js';
+import { checkSize } from '../options.js';
+import type { LabelMap, RawImage } from '../types.js';
+
+/** A label map whose regions are each one 4-connected piece: any but a `ClusterMap`. */
+export type ConnectedMap = LabelMap & { connected?: true };
+
+/** Labels of chosen regions. */
+export type Selection = Iterable<number>;
+
+/** Checks the shape alone; the labels' values are checked where they are read. */
+export function checkLabelMap(result: LabelMap): void {
+  checkType('result', result, typeof result === 'object' && result !== null, '{ labels, count, width, height }');
+  const { labels, count, width, height } = result;
+  checkType('result.labels', labels, kindOf(labels) === 'Int32Array', 'an Int32Array');
+  checkSize(width, height);
+  checkInteger('result.count', count, 0, 2 ** 31 - 1);
+  checkLength('result.labels', labels, width * height, `one per pixel of a ${width} x ${height} image`);
+}
+
+export function checkConnected(result: ConnectedMap): void {
+  checkLabelMap(result);
+  checkType(
+    'result.connected',
+    result.connected,
+    (result.connected as boolean) !== false,
+    'true (segment with connectivity on)',
+  );
+}
+
+export function checkLabel(label: number, count: number): void {
+  if (label < -1 || label >= count)
+    throw new RangeError(complaint('A label', `from 0 to ${count - 1}, or -1 for masked`, label));
+}
+
+export function checkSameSize(
+  name: string,
+  image: { width: number; height: number },
+  { width, height }: { width: number; height: number },
+): void {
+  if (image.width === width && image.height === height) return;
+  throw new RangeError(`${name} must be ${width} x ${height}, as the labels are; got ${image.width} x ${image.height}`);
+}
+
+export function checkImageOf(result: LabelMap, image: RawImage): CheckedImage {
+  const checked = checkRawImage(image);
+  checkSameSize('image', checked, result);
+  return checked;
+}
+
+/** 1 for each selected region. */
+export function selectionFlags(count: number, selection: Selection): Uint8Array {
+  checkType('regions', selection, typeof selection?.[Symbol.iterator] === 'function', 'an iterable of labels');
+  const flags = new Uint8Array(count);
+  for (const label of selection) flags[checkInteger('A selected label', label, 0, count - 1)] = 1;
+  return flags;
+}

@@ -1,0 +1,127 @@
+import { checkLength, checkType } from '../errors.js';
+import type { LabelMap, RawImage } from '../types.js';
+import { boundaryMask } from './boundary.js';
+import { checkLabelMap, checkSameSize } from './check.js';
+import { regionPixels } from './pixels.js';
+import { splitIntoPieces } from './split.js';
+import { type RegionStats, regionStats } from './stats.js';
+
+/** A true segmentation: one value per pixel, bare or as the `labels` or `data` of an image. */
+export type Truth = ArrayLike<number> | LabelMap | RawImage;
+
+export interface Scores {
+  /** Connected pieces, each of which is scored as a superpixel. Masked pieces count too. */
+  count: number;
+  /** Share of the true boundary that lies within 2 pixels of a superpixel boundary. */
+  boundaryRecall: number;
+  /** Neubert and Protzel's: for each overlap, the smaller of the part inside and the part outside. */
+  undersegmentationError: number;
+  achievableSegmentationAccuracy: number;
+  /** Share of the pixels on a boundary. */
+  contourDensity: number;
+  /** Area-weighted mean of 4 pi area / perimeter^2, with the perimeter in pixel edges. */
+  compactness: number;
+  /** Share of the image's variance that the regions' means explain. Needs the image. */
+  explainedVariation: number | undefined;
+}
+
+const TOLERANCE = 2;
+
+function dilate(mask: Uint8Array, width: number, height: number): Uint8Array {
+  const wide = new Uint8Array(mask.length);
+  for (let pixel = 0; pixel < mask.length; pixel++) {
+    if (!mask[pixel]) continue;
+    const x = pixel % width;
+    const y = (pixel - x) / width;
+    for (let row = Math.max(y - TOLERANCE, 0); row <= Math.min(y + TOLERANCE, height - 1); row++) {
+      for (let column = Math.max(x - TOLERANCE, 0); column <= Math.min(x + TOLERANCE, width - 1); column++)
+        wide[row * width + column] = 1;
+    }
+  }
+  return wide;
+}
+
+/** Numbers a truth's values from 0, whatever they are. */
+function asLabelMap(truth: Truth, result: LabelMap): LabelMap {
+  checkType('A truth', truth, typeof truth === 'object' && truth !== null, 'an array with one value per pixel');
+  if ('width' in truth) checkSameSize('A truth', truth, result);
+  const values = 'labels' in truth ? truth.labels : 'data' in truth ? truth.data : truth;
+  checkLength('A truth', values, result.labels.length, 'one per pixel');
+  const numbers = new Map<number, number>();
+  const labels = new Int32Array(values.length);
+  for (let pixel = 0; pixel < labels.length; pixel++) {
+    const known = pixel > 0 && values[pixel] === values[pixel - 1] ? labels[pixel - 1] : numbers.get(values[pixel]);
+    labels[pixel] = known ?? numbers.size;
+    if (known === undefined) numbers.set(values[pixel], numbers.size);
+  }
+  return { labels, count: numbers.size, width: result.width, height: result.height };
+}
+
+function explainedVariation({ areas, channels, means, variances }: RegionStats, size: number): number {
+  let between = 0;
+  let within = 0;
+  for (let channel = 0; channel < channels; channel++) {
+    const overall = areas.reduce((sum, area, region) => sum + area * means[region * channels + channel], 0) / size;
+    areas.forEach((area, region) => {
+      between += area * (means[region * channels + channel] - overall) ** 2;
+      within += area * variances[region * channels + channel];
+    });
+  }
+  return between + within === 0 ? 1 : between / (between + within);
+}
+
+/** Scores a result against true segmentations, averaging over them. */
+export function evaluate(result: LabelMap, truths: readonly Truth[], image?: RawImage): Scores {
+  checkLabelMap(result);
+  checkType('truths', truths, Array.isArray(truths) && truths.length > 0, 'an array of one or more true segmentations');
+  const { width, height } = result;
+  const size = width * height;
+  const pieces = splitIntoPieces(
+    result.labels.map((label) => label + 1),
+    width,
+    height,
+  );
+  const boundary = boundaryMask(pieces);
+  const near = dilate(boundary, width, height);
+  const { offsets, pixels } = regionPixels(pieces);
+
+  let recall = 0;
+  let leaked = 0;
+  let matched = 0;
+  for (const truth of truths.map((each) => asLabelMap(each, result))) {
+    const edge = boundaryMask(truth);
+    let length = 0;
+    let found = 0;
+    for (let pixel = 0; pixel < size; pixel++) {
+      length += edge[pixel];
+      found += edge[pixel] & near[pixel];
+    }
+    recall += length ? found / length : 1;
+
+    const overlaps = new Int32Array(truth.count);
+    for (let piece = 0; piece < pieces.count; piece++) {
+      const area = offsets[piece + 1] - offsets[piece];
+      let largest = 0;
+      for (let at = offsets[piece]; at < offsets[piece + 1]; at++) overlaps[truth.labels[pixels[at]]]++;
+      for (let at = offsets[piece]; at < offsets[piece + 1]; at++) {
+        const overlap = overlaps[truth.labels[pixels[at]]];
+        overlaps[truth.labels[pixels[at]]] = 0;
+        leaked += Math.min(overlap, area - overlap);
+        largest = Math.max(largest, overlap);
+      }
+      matched += largest;
+    }
+  }
+
+  const stats = regionStats(pieces, image);
+  return {
+    count: pieces.count,
+    boundaryRecall: recall / truths.length,
+    undersegmentationError: leaked / size / truths.length,
+    achievableSegmentationAccuracy: matched / size / truths.length,
+    contourDensity: boundary.reduce((sum, flag) => sum + flag, 0) / size,
+    compactness:
+      stats.areas.reduce((sum, area, piece) => sum + 4 * Math.PI * (area / stats.perimeters[piece]) ** 2, 0) / size,
+    explainedVariation: image && explainedVariation(stats as RegionStats, size),
+  };
+}

@@ -1,0 +1,29 @@
+import type { RawImage } from '../types.js';
+import { type ConnectedMap, checkImageOf } from './check.js';
+import { type PolygonOptions, type Ring, tracePolygons } from './polygons.js';
+import { toRgba } from './rgba.js';
+import { regionStats } from './stats.js';
+
+export interface SvgOptions extends PolygonOptions {
+  /** Fills each region with its mean colour in this image. Without it, regions are outlines. */
+  image?: RawImage | undefined;
+}
+
+function pathOf(rings: Ring[]): string {
+  return rings.map((ring) => `M${ring.slice(0, -1).join(' ')}Z`).join('');
+}
+
+/** One path per label, with `data-label`. Masked pixels stay empty. */
+export function toSVG(result: ConnectedMap, options: SvgOptions = {}): string {
+  const polygons = tracePolygons(result, options);
+  const { width, height } = result;
+  const means = options.image && regionStats(result, toRgba(checkImageOf(result, options.image))).means;
+  const fillOf = (label: number): string =>
+    means ? ` fill="rgb(${Array.from(means.subarray(4 * label, 4 * label + 3), Math.round)})"` : '';
+  const paths = polygons.map((rings, label) =>
+    rings.length ? `<path data-label="${label}"${fillOf(label)} d="${pathOf(rings)}"/>\n` : '',
+  );
+  // Antialiasing would let the background show through between filled neighbours.
+  const style = means ? 'shape-rendering="crispEdges"' : 'fill="none" stroke="black" stroke-width="0.5"';
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" fill-rule="evenodd" ${style}>\n${paths.join('')}</svg>\n`;
+}

@@ -1,0 +1,183 @@
+import draw from '../../shaders/render/draw.wgsl?raw';
+import shared from '../../shaders/render/shared.wgsl?raw';
+import summarize from '../../shaders/render/summarize.wgsl?raw';
+import bytes from '../../shaders/shared/bytes.wgsl?raw';
+import wide from '../../shaders/shared/wide.wgsl?raw';
+import { checkType, SlicError } from '../errors.js';
+import { BufferSet, writeBytes } from '../gpu/buffers.js';
+import { formatFlags, ImageTexture, isTexture } from '../gpu/upload.js';
+import { COPY_DST, RENDER_ATTACHMENT, UNIFORM } from '../gpu/usage.js';
+import { inspect, type Picture } from '../input/source.js';
+import { checkLabelMap, checkSameSize } from '../regions/check.js';
+import { toRgba } from '../regions/rgba.js';
+import { type DrawStyle, resolveStyle } from '../regions/style.js';
+import type { GpuClusters, GpuSegmentation, ImageSource, LabelMap } from '../types.js';
+
+export type Drawable = (LabelMap & { ids?: Int32Array }) | GpuSegmentation | GpuClusters;
+
+/** Pixels that a workgroup of `sum` covers, and regions that one of `finish` does. */
+const SUM_WIDTH = 8 * 16;
+const SUM_HEIGHT = 8;
+const FINISH_REGIONS = 64;
+const SUM_BYTES = 48;
+
+/** Draws regions over their picture on the GPU, and reads nothing back. */
+export class Renderer {
+  private readonly buffers: BufferSet;
+  private readonly imageTexture: ImageTexture;
+  private readonly computePipelines = new Map<string, GPUComputePipeline>();
+  private readonly renderPipelines = new Map<GPUTextureFormat, GPURenderPipeline>();
+  private destroyed = false;
+
+  /** @internal */
+  constructor(private readonly device: GPUDevice) {
+    this.buffers = new BufferSet(device);
+    this.imageTexture = new ImageTexture(device);
+  }
+
+  /** Fills `target`, scaling to its size, and submits. A lent result may be released straight after. */
+  draw(target: GPUTexture, result: Drawable, image: Exclude<ImageSource, Blob>, style: DrawStyle = {}): void {
+    if (this.destroyed) throw new SlicError('destroyed', 'This renderer has been destroyed. Create another.');
+    checkType(
+      'target',
+      target,
+      isTexture(target) && (target.usage & RENDER_ATTACHMENT) !== 0,
+      'a GPUTexture with RENDER_ATTACHMENT usage',
+    );
+    const { device, buffers } = this;
+    const labels = this.labelBuffer(result);
+    const { width, height, count } = result;
+    const picture = inspect(image);
+    checkSameSize('image', picture, result);
+    const { regions, useMeans, boundary, center } = resolveStyle(result, style);
+    const texture = this.textureOf(picture);
+    const { grey, srgb } = formatFlags(texture.format);
+
+    const uniform = buffers.reserve('style', 48, 1, UNIFORM | COPY_DST);
+    const fields = [
+      width,
+      height,
+      target.width,
+      target.height,
+      count,
+      +useMeans,
+      boundary,
+      center,
+      grey,
+      srgb,
+      formatFlags(target.format).srgb,
+    ];
+    writeBytes(device, uniform, new Uint32Array(fields));
+    const paints = buffers.reserve('paints', regions.byteLength, 1.5);
+    writeBytes(device, paints, regions);
+    const sums = buffers.reserve('sums', SUM_BYTES * count, 1.5);
+    const dots = buffers.reserve('dots', 4 * Math.ceil((width * height) / 32));
+    // By binding number.
+    const resources = [
+      { buffer: uniform },
+      texture.createView(),
+      ...[labels, sums, paints, dots].map((buffer) => ({ buffer })),
+    ];
+    const use = <Pipeline extends GPUPipelineBase>(
+      pass: GPUBindingCommandsMixin & { setPipeline(pipeline: Pipeline): void },
+      pipeline: Pipeline,
+      bindings: number[],
+    ): void => {
+      const entries = bindings.map((binding) => ({ binding, resource: resources[binding] }));
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, device.createBindGroup({ label: 'draw', layout: pipeline.getBindGroupLayout(0), entries }));
+    };
+
+    const encoder = device.createCommandEncoder({ label: 'webgpu-slic/render' });
+    if (useMeans || center) {
+      buffers.clear(encoder, 'sums');
+      buffers.clear(encoder, 'dots');
+      const compute = encoder.beginComputePass({ label: 'summarize' });
+      use(compute, this.computePipeline('sum'), [0, 1, 2, 3]);
+      compute.dispatchWorkgroups(Math.ceil(width / SUM_WIDTH), Math.ceil(height / SUM_HEIGHT));
+      use(compute, this.computePipeline('finish'), [0, 3, 4, 5]);
+      const workgroups = Math.max(Math.ceil(count / FINISH_REGIONS), 1);
+      compute.dispatchWorkgroups(Math.min(workgroups, 4096), Math.ceil(workgroups / 4096));
+      compute.end();
+    }
+    const render = encoder.beginRenderPass({
+      label: 'draw',
+      colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }],
+    });
+    use(render, this.renderPipeline(target.format), [0, 1, 2, 4, 5]);
+    render.draw(3);
+    render.end();
+    device.queue.submit([encoder.finish()]);
+  }
+
+  /** Frees the renderer's own buffers. The device stays yours. */
+  destroy(): void {
+    this.destroyed = true;
+    this.buffers.destroy();
+    this.imageTexture.destroy();
+  }
+
+  [Symbol.dispose](): void {
+    this.destroy();
+  }
+
+  private labelBuffer(result: Drawable): GPUBuffer {
+    if (result?.labels && 'mapAsync' in result.labels) return result.labels;
+    checkLabelMap(result as LabelMap);
+    const { labels } = result as LabelMap;
+    const buffer = this.buffers.reserve('labels', labels.byteLength);
+    writeBytes(this.device, buffer, labels);
+    return buffer;
+  }
+
+  private textureOf(picture: Picture): GPUTexture {
+    if ('image' in picture) return this.imageTexture.load(picture);
+    const { width, height, data, channels } = picture;
+    const texture = this.imageTexture.reserve(width, height);
+    const isReady = channels === 4 && data instanceof Uint8Array && data.buffer instanceof ArrayBuffer;
+    this.device.queue.writeTexture(
+      { texture },
+      (isReady ? data : toRgba(picture).data) as Uint8Array<ArrayBuffer>,
+      { bytesPerRow: 4 * width },
+      [width, height],
+    );
+    return texture;
+  }
+
+  private computePipeline(entryPoint: string): GPUComputePipeline {
+    let pipeline = this.computePipelines.get(entryPoint);
+    if (!pipeline) {
+      const module = this.device.createShaderModule({
+        label: 'summarize',
+        code: [summarize, shared, bytes, wide].join('\n'),
+      });
+      pipeline = this.device.createComputePipeline({
+        label: entryPoint,
+        layout: 'auto',
+        compute: { module, entryPoint },
+      });
+      this.computePipelines.set(entryPoint, pipeline);
+    }
+    return pipeline;
+  }
+
+  private renderPipeline(format: GPUTextureFormat): GPURenderPipeline {
+    let pipeline = this.renderPipelines.get(format);
+    if (!pipeline) {
+      const module = this.device.createShaderModule({ label: 'draw', code: [draw, shared, bytes].join('\n') });
+      pipeline = this.device.createRenderPipeline({
+        label: 'draw',
+        layout: 'auto',
+        vertex: { module },
+        fragment: { module, targets: [{ format }] },
+      });
+      this.renderPipelines.set(format, pipeline);
+    }
+    return pipeline;
+  }
+}
+
+export function createRenderer(device: GPUDevice): Renderer {
+  checkType('device', device, !!device?.queue, 'a GPUDevice');
+  return new Renderer(device);
+}

@@ -1,0 +1,102 @@
+import { readFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import type { Plugin } from 'vite';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import manifest from './package.json' with { type: 'json' };
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** Drops the shaders' comments and indentation. Line numbers stay, for error messages. */
+const leanWgsl: Plugin = {
+  name: 'lean-wgsl',
+  enforce: 'pre',
+  async load(id) {
+    if (!id.endsWith('.wgsl?raw')) return;
+    const path = id.slice(0, -'?raw'.length);
+    this.addWatchFile(path);
+    const text = await readFile(path, 'utf8');
+    return `export default ${JSON.stringify(text.replace(/\/\/.*|^ +|\r/gm, '').replace(/ ?([=,:;{}(+*|]) ?/g, '$1'))}`;
+  },
+};
+
+/** The demo and the benchmarks import the package by name, as its users do. */
+function selfAliases(entry: string): ViteUserConfig['resolve'] {
+  const alias = {
+    'webgpu-slic/render': here('src/render/index.ts'),
+    'webgpu-slic/node': here('src/node/index.ts'),
+    'webgpu-slic': here(entry),
+  };
+  return { alias };
+}
+
+const library: ViteUserConfig = {
+  build: {
+    target: 'es2022',
+    minify: false,
+    lib: {
+      entry: {
+        index: 'src/index.ts',
+        main: 'src/node/main.ts',
+        render: 'src/render/index.ts',
+        node: 'src/node/index.ts',
+        cli: 'src/cli/main.ts',
+      },
+      formats: ['es'],
+    },
+    rolldownOptions: {
+      external: [/^node:/, ...Object.keys(manifest.dependencies)],
+      // V8 folds a module's own `const` bindings into hot loops, but not `var` ones or imports.
+      output: {
+        topLevelVar: false,
+        codeSplitting: { groups: [{ name: 'core', test: /src[\\/](?!node|cli|render|index)/ }] },
+      },
+    },
+  },
+  test: {
+    include: ['test/**/*.test.ts'],
+    globalSetup: 'test/support/global-setup.ts',
+    // Dawn has crashed in worker threads.
+    pool: 'forks',
+    maxWorkers: 2,
+    testTimeout: 180_000,
+    hookTimeout: 120_000,
+  },
+  resolve: selfAliases('src/node/main.ts'),
+};
+
+const demo: ViteUserConfig = {
+  root: here('demo'),
+  base: './',
+  resolve: selfAliases('src/index.ts'),
+  build: {
+    outDir: here('out/demo'),
+    emptyOutDir: true,
+    rolldownOptions: { input: [here('demo/index.html'), here('demo/benchmark.html')], output: { topLevelVar: false } },
+  },
+};
+
+/** One file that needs only sharp and webgpu beside it. */
+function script(folder: string, entry: string): ViteUserConfig {
+  return {
+    resolve: selfAliases('src/node/main.ts'),
+    ssr: { noExternal: true, external: ['sharp', 'webgpu', 'puppeteer', 'vite'] },
+    build: {
+      ssr: entry,
+      outDir: `out/${folder}`,
+      assetsInlineLimit: Infinity,
+      rolldownOptions: { output: { codeSplitting: false, topLevelVar: false } },
+    },
+  };
+}
+
+const MODES: Record<string, ViteUserConfig> = {
+  demo,
+  bench: script('bench', 'bench/speed.ts'),
+  quality: script('quality', 'bench/quality.ts'),
+};
+
+export default defineConfig(({ mode }) => ({
+  plugins: [leanWgsl],
+  logLevel: mode === 'demo' ? 'info' : 'warn',
+  ...(MODES[mode] ?? library),
+}));
