@@ -37,7 +37,7 @@ fn settle(place: vec2i, corners: vec4i) {
 @compute @workgroup_size(WORKGROUP)
 fn main(invocation: Invocation) {
   let item = itemOf(invocation);
-  if (item >= params.items || hasConverged()) {
+  if (item >= params.items) {
     return;
   }
   let near = placeOf(item) * 2 * params.step;

@@ -10,7 +10,7 @@ export interface GpuImage {
   height: number;
 }
 
-/** A job's pixels: sRGB bytes, ready features, or an image that only the GPU reads. */
+/** A job's pixels: sRGB bytes, 16-bit levels, or an image that only the GPU reads. */
 export interface Pixels {
   source: Uint8Array | Uint16Array | GpuImage;
   mask: Uint8Array | undefined;

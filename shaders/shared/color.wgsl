@@ -1,11 +1,11 @@
-// Bytes, or ready features when `params.byteChannels` is 0.
+// Bytes, or 16-bit levels when `params.byteChannels` is 0.
 @group(0) @binding(1) var<storage, read> source: array<u32>;
 @group(0) @binding(2) var<storage, read> tables: array<u32>;
 
 const ROUND = 1 << 13;
 
-fn table(index: u32) -> i32 {
-  return i32((tables[index >> 1] >> ((index & 1) * 16)) & 0xffff);
+fn table(index: i32) -> i32 {
+  return i32((tables[index >> 1] >> (u32(index & 1) * 16)) & 0xffff);
 }
 
 fn loadBytes(pixel: i32) -> vec3u {
@@ -27,16 +27,22 @@ fn loadBytes(pixel: i32) -> vec3u {
 
 // CIE's f of one row of the XYZ matrix. Products stay under 2^30.
 fn response(light: vec3i, weights: vec3i) -> i32 {
-  return table(u32(LINEAR_ENTRIES + ((dot(light, weights) + ROUND) >> 14)));
+  return table(LINEAR_ENTRIES + ((dot(light, weights) + ROUND) >> 14));
 }
 
-// Four channels of a pixel's feature.
-fn loadColor(pixel: i32, group: i32) -> vec4i {
+// Four channels of a pixel: sRGB from 0 to 4080, or raw data.
+fn loadLevels(pixel: i32, group: i32) -> vec4i {
   if (params.byteChannels == 0) {
     let at = 2 * (pixel * params.groups + group);
     return unpackGroup(vec2u(source[at], source[at + 1]));
   }
-  let levels = loadBytes(pixel) * LINEAR_SUBSTEPS;
+  return vec4i(vec4u(loadBytes(pixel) * LINEAR_SUBSTEPS, 0));
+}
+
+fn toFeature(levels: vec4i) -> vec4i {
+  if (params.raw != 0) {
+    return levels;
+  }
   let light = vec3i(table(levels.r), table(levels.g), table(levels.b));
   let x = response(light, vec3i(X_RED, X_GREEN, X_BLUE));
   let y = response(light, vec3i(Y_RED, Y_GREEN, Y_BLUE));

@@ -13,7 +13,7 @@ fn settle(place: vec2i, toBefore: i32, toAfter: i32, handicap: i32) -> i32 {
   let scaled = place * params.regionScale;
   var gain = handicap + spaceGap(scaled, centerOf(after)) - spaceGap(scaled, centerOf(before));
   for (var group = 0; group < params.groups; group++) {
-    let color = loadColor(pixel, group);
+    let color = toFeature(loadLevels(pixel, group));
     gain += colorGap(color, centerOf(after), group) - colorGap(color, centerOf(before), group);
   }
   if (params.warm != 0) {

@@ -1,14 +1,15 @@
-fn gradient(place: vec2i) -> i32 {
+// Two squared colour distances, which fit 32 bits unsigned.
+fn gradient(place: vec2i) -> u32 {
   let low = max(place - 1, vec2i(0));
   let high = min(place + 1, vec2i(params.latticeWidth, params.latticeHeight) - 1);
   if (params.vlfeat != 0 && any(high - low < vec2i(2))) {
     return 0;
   }
-  var sum = 0;
+  var sum = 0u;
   for (var group = 0; group < params.groups; group++) {
     let across = feature(sampleAt(vec2i(high.x, place.y)), group) - feature(sampleAt(vec2i(low.x, place.y)), group);
     let down = feature(sampleAt(vec2i(place.x, high.y)), group) - feature(sampleAt(vec2i(place.x, low.y)), group);
-    sum += dot(across, across) + dot(down, down);
+    sum += u32(dot(across, across)) + u32(dot(down, down));
   }
   return sum;
 }
@@ -23,7 +24,7 @@ fn seedCluster(cell: vec2i) {
   var best = middle;
   if (params.perturb != 0) {
     // Ties go to the middle; VLFeat gives them to the first in raster order.
-    var least = select(gradient(middle), 0x7fffffff, params.vlfeat != 0);
+    var least = select(gradient(middle), 0xffffffffu, params.vlfeat != 0);
     for (var index = 0; index < 9; index++) {
       let place = middle + vec2i(index % 3, index / 3) - 1;
       if (!onLattice(place)) {

@@ -15,14 +15,14 @@ export function sumStride(channels: number): number {
 }
 
 /** Union-find with path halving. */
-export function findRoot(parents: Int32Array, item: number): number {
+export const findRoot = (parents: Int32Array, item: number): number => {
   let root = item;
   while (parents[root] !== root) {
     parents[root] = parents[parents[root]];
     root = parents[root];
   }
   return root;
-}
+};
 
 /** Joins two sets under the lower root, which is returned: a root is always its set's first member. */
 export function unite(parents: Int32Array, one: number, other: number): number {
@@ -30,7 +30,7 @@ export function unite(parents: Int32Array, one: number, other: number): number {
   const second = findRoot(parents, other);
   if (first < second) parents[second] = first;
   else parents[first] = second;
-  return first < second ? first : second;
+  return Math.min(first, second);
 }
 
 /** Numbers the sets from 0 in order of their roots, overwriting `parents`. Returns how many there are. */

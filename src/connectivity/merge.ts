@@ -13,6 +13,8 @@ export interface CountRule {
   contrastWeight: number;
   /** Cost per squared pixel between the centroids. */
   pull: number;
+  /** Per step of lightness: a difference between bright regions counts less. 0 for raw data. */
+  glare: number;
   /** Borders are summed anew each time the count falls to this share; 0 for never. */
   shrink: number;
 }
@@ -20,13 +22,17 @@ export interface CountRule {
 /** A small piece joins the neighbour nearest in colour, or VLFeat's: the one before it in raster order. */
 export type MergeRule = CountRule | { kind: 'nearest' | 'raster'; leastArea: number };
 
-/** A cost's bucket is the top of its float32 bits: 32 buckets an octave, from 2^-8 to 2^56. */
-const BUCKET_SHIFT = 18;
-const FIRST_BUCKET = (127 - 8) << (23 - BUCKET_SHIFT);
-const BUCKETS = 64 << (23 - BUCKET_SHIFT);
-const OVERSIZE_PENALTY = 2 ** 20;
-/** Pieces that shared a region in the last frame join at this share of the cost. */
-const LOYALTY = 0.6;
+/**
+ * Costs are compared by their fourth power, which needs no root. Its bucket is the top of its float64
+ * bits: 32 buckets for each octave of the cost, from 2^-8 to 2^56.
+ */
+const BUCKET_SHIFT = 17;
+const FIRST_BUCKET = (1023 - 32) << (20 - BUCKET_SHIFT);
+const BUCKETS = 256 << (20 - BUCKET_SHIFT);
+/** Oversize joins come after all others, smallest first. */
+const OVERSIZE_PENALTY = 2 ** 160;
+/** Pieces that shared a region in the last frame join at 0.6 of the cost. */
+const LOYALTY = 0.13;
 /** Borders handled between pauses. */
 const BATCH = 1 << 16;
 
@@ -36,7 +42,7 @@ export const MEAN_COLOR = 3;
 /**
  * Greedy merging on a bucket queue of borders. A border is priced again when its turn comes and
  * queued anew if it has become dearer, so a join never has to visit its neighbours.
- * Only +, -, *, / and sqrt are used, which every JavaScript engine rounds alike.
+ * Only +, -, * and / are used, which every JavaScript engine rounds alike.
  */
 export class Merger {
   /** Regions left. */
@@ -53,18 +59,18 @@ export class Merger {
   private borders: Int32Array = new Int32Array(0);
   private borderCount = 0;
   private lastIds: Int32Array | undefined;
-  private rule: MergeRule = { kind: 'nearest', leastArea: 0 };
+  private countRule: CountRule | undefined;
   private readonly table = new BorderTable();
   private readonly heads = new Int32Array(BUCKETS);
   private links = new Int32Array(0);
   private bucket = 0;
-  private readonly cost = new Float32Array(1);
+  private readonly cost = new Float64Array(1);
   private readonly costBits = new Int32Array(this.cost.buffer);
 
   /** `lastIds` gives each piece the id of its region in the last frame, or -1. */
   *merge(graph: PieceGraph, rule: MergeRule, lastIds?: Int32Array): Work {
     this.load(graph);
-    this.rule = rule;
+    this.countRule = rule.kind === 'count' ? rule : undefined;
     this.lastIds = lastIds;
     if (rule.kind === 'raster') this.joinInRasterOrder(graph, rule.leastArea);
     else if (rule.leastArea > 1) yield* this.joinCheapest(1, rule.leastArea);
@@ -113,7 +119,7 @@ export class Merger {
 
   private join(one: number, other: number): void {
     const { means, stride } = this;
-    const kept = one < other ? one : other;
+    const kept = Math.min(one, other);
     const joined = one + other - kept;
     const to = kept * stride;
     const from = joined * stride;
@@ -136,32 +142,41 @@ export class Merger {
     }
   }
 
-  /** The bucket of the cost of joining two roots across the border whose fields start at `at`. */
-  private price(one: number, other: number, at: number): number {
-    const { means, stride, rule, borders, lastIds } = this;
-    const first = one * stride;
-    const second = other * stride;
-    let cost = 0;
-    if (rule.kind === 'count') {
-      for (let field = MEAN_COLOR; field < stride; field++)
-        cost += Math.abs(means[first + field] - means[second + field]);
-      const across = means[first + 1] - means[second + 1];
-      const down = means[first + 2] - means[second + 2];
-      const area = means[first] + means[second];
-      const length = borders[at + 2];
-      cost +=
-        rule.base + rule.pull * (across * across + down * down) + (rule.contrastWeight * borders[at + 3]) / length;
-      cost *= (means[first] * means[second]) / (area * Math.sqrt(length));
-      if (area > rule.largestArea) cost = area * OVERSIZE_PENALTY + cost;
-      if (lastIds && lastIds[one] === lastIds[other] && lastIds[one] >= 0) cost *= LOYALTY;
-    } else {
-      for (let field = MEAN_COLOR; field < stride; field++) {
-        const gap = means[first + field] - means[second + field];
-        cost += gap * gap;
-      }
+  /** The fourth power of the cost of joining two roots across the border whose fields start at `at`. */
+  private countCost(rule: CountRule, first: number, second: number, at: number): number {
+    const { means, borders } = this;
+    const area = means[first] + means[second];
+    if (area > rule.largestArea) return area * area * OVERSIZE_PENALTY;
+    const across = means[first + 1] - means[second + 1];
+    const down = means[first + 2] - means[second + 2];
+    let gap = rule.base + rule.pull * (across * across + down * down);
+    gap += Math.abs(means[first + 3] - means[second + 3]) + Math.abs(means[first + 4] - means[second + 4]);
+    for (let field = 5; field < this.stride; field++) gap += Math.abs(means[first + field] - means[second + field]);
+    // (gap + mean contrast) * n1 * n2 / (area^0.75 * sqrt(length * brightness)): small regions and long borders go first.
+    const length = borders[at + 2];
+    const above = (gap * length + rule.contrastWeight * borders[at + 3]) * means[first] * means[second];
+    const below = area * length * length * length * (1 + rule.glare * (means[first + 3] + means[second + 3]));
+    return (above * above * (above * above)) / (below * below * area);
+  }
+
+  private colorCost(first: number, second: number): number {
+    const { means } = this;
+    let squared = 0;
+    for (let field = MEAN_COLOR; field < this.stride; field++) {
+      const gap = means[first + field] - means[second + field];
+      squared += gap * gap;
     }
-    this.cost[0] = cost;
-    return Math.min(Math.max((this.costBits[0] >> BUCKET_SHIFT) - FIRST_BUCKET, 0), BUCKETS - 1);
+    return squared * squared * (squared * squared);
+  }
+
+  /** The bucket for joining two roots. */
+  private price(one: number, other: number, at: number): number {
+    const { stride, countRule, lastIds } = this;
+    const first = Math.imul(one, stride);
+    const second = Math.imul(other, stride);
+    const cost = countRule ? this.countCost(countRule, first, second, at) : this.colorCost(first, second);
+    this.cost[0] = lastIds && lastIds[one] === lastIds[other] && lastIds[one] >= 0 ? cost * LOYALTY : cost;
+    return Math.min(Math.max((this.costBits[1] >> BUCKET_SHIFT) - FIRST_BUCKET, 0), BUCKETS - 1);
   }
 
   /** Joins until `target` regions are left, across borders with a side smaller than `leastArea`. */
@@ -214,7 +229,7 @@ export class Merger {
     return true;
   }
 
-  /** Safe in place: the table never writes past the border being read. */
+  /** Sums the borders between the regions as they now are. Safe in place: the table never writes past the border being read. */
   private sumBordersAnew(): void {
     const { parents, borders, borderCount, table } = this;
     table.reset(this.count);

@@ -81,10 +81,8 @@ class CpuWorkspace implements Workspace {
     const { latticeWidth, latticeHeight, groups, columns, rows, channels } = plan.constants;
     const samples = latticeWidth * latticeHeight;
     const sums = columns * rows * sumStride(channels);
+    state.setConstants(plan.constants);
     state.setPixels(pixels);
-    state.constants = plan.constants;
-    state.disputes = sized(state.disputes, plan.constants.width + 1);
-    state.terms = sized(state.terms, 2 * plan.constants.width + 3);
     state.converged = false;
     state.energy = state.cutTiles = state.distances = 0;
     if (plan.warm) {

@@ -1,6 +1,7 @@
 import {
   LINEAR_ENTRIES,
   LINEAR_SUBSTEPS,
+  TABLES,
   X_BLUE,
   X_GREEN,
   X_RED,
@@ -16,25 +17,20 @@ import { CHROMA_BIAS } from '../plan/layout.js';
 
 const ROUND = 1 << 13;
 
-/** Writes L, a and b at `at`, from levels of the linear table. Products stay under 2^30. */
-export function writeLab(
-  tables: Uint16Array,
-  constants: Constants,
-  redLevel: number,
-  greenLevel: number,
-  blueLevel: number,
-  target: Uint16Array,
-  at: number,
-): void {
-  const red = tables[redLevel];
-  const green = tables[greenLevel];
-  const blue = tables[blueLevel];
-  const x = tables[LINEAR_ENTRIES + ((red * X_RED + green * X_GREEN + blue * X_BLUE + ROUND) >> 14)];
-  const y = tables[LINEAR_ENTRIES + ((red * Y_RED + green * Y_GREEN + blue * Y_BLUE + ROUND) >> 14)];
-  const z = tables[LINEAR_ENTRIES + ((red * Z_RED + green * Z_GREEN + blue * Z_BLUE + ROUND) >> 14)];
-  target[at] = (Math.imul(y, constants.lightnessGain) + ROUND) >> 14;
-  target[at + 1] = ((Math.imul(x - y, constants.redGreenGain) + ROUND) >> 14) + CHROMA_BIAS;
-  target[at + 2] = ((Math.imul(y - z, constants.yellowBlueGain) + ROUND) >> 14) + CHROMA_BIAS;
+/** Turns the sRGB levels from `start` to `end`, four to a pixel, into L, a and b. Products stay under 2^31. */
+export function levelsToLab(colors: Uint16Array, start: number, end: number, constants: Constants): void {
+  const { lightnessGain, redGreenGain, yellowBlueGain } = constants;
+  for (let at = start | 0; at < end; at = (at + 4) | 0) {
+    const red = TABLES[colors[at]];
+    const green = TABLES[colors[at | 1]];
+    const blue = TABLES[colors[at | 2]];
+    const x = TABLES[LINEAR_ENTRIES + ((red * X_RED + green * X_GREEN + blue * X_BLUE + ROUND) >> 14)];
+    const y = TABLES[LINEAR_ENTRIES + ((red * Y_RED + green * Y_GREEN + blue * Y_BLUE + ROUND) >> 14)];
+    const z = TABLES[LINEAR_ENTRIES + ((red * Z_RED + green * Z_GREEN + blue * Z_BLUE + ROUND) >> 14)];
+    colors[at] = (Math.imul(y, lightnessGain) + ROUND) >> 14;
+    colors[at | 1] = ((Math.imul(x - y, redGreenGain) + ROUND) >> 14) + CHROMA_BIAS;
+    colors[at | 2] = ((Math.imul(y - z, yellowBlueGain) + ROUND) >> 14) + CHROMA_BIAS;
+  }
 }
 
 /** Each term is rounded alone, so a browser's premultiplied copy of a pixel gives the same value. */
@@ -42,28 +38,44 @@ export function overGrey(value: number, alpha: number): number {
   return (((value * alpha + 127) / 255) | 0) + (((128 * (255 - alpha) + 127) / 255) | 0);
 }
 
-/** Converts one pixel of grey or sRGB bytes, with or without alpha. */
-export function convertBytes(
-  tables: Uint16Array,
-  constants: Constants,
-  bytes: Uint8Array,
-  pixel: number,
-  target: Uint16Array,
-  at: number,
-): void {
-  const channels = constants.byteChannels;
-  const from = pixel * channels;
-  const next = channels > 2 ? 1 : 0;
-  let red = bytes[from];
-  let green = bytes[from + next];
-  let blue = bytes[from + 2 * next];
-  if ((channels & 1) === 0) {
-    const alpha = bytes[from + channels - 1];
-    if (alpha !== 255) {
-      red = overGrey(red, alpha);
-      green = overGrey(green, alpha);
-      blue = overGrey(blue, alpha);
-    }
+/** Reads grey or sRGB bytes, with or without alpha, as opaque pixels: red in the low byte, the top byte unspecified. */
+export class ByteImage {
+  private readonly view: DataView;
+  /** The last offset from which colour can be read as one word; -1 for grey. */
+  private readonly lastWord: number;
+  /** Makes a word without alpha look opaque. */
+  private readonly alphaFill: number;
+
+  constructor(
+    private readonly bytes: Uint8Array,
+    private readonly channels: number,
+  ) {
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.lastWord = channels > 2 ? bytes.length - 4 : -1;
+    this.alphaFill = channels === 3 ? -1 : 0;
   }
-  writeLab(tables, constants, red * LINEAR_SUBSTEPS, green * LINEAR_SUBSTEPS, blue * LINEAR_SUBSTEPS, target, at);
+
+  /** Kept small, so that it is inlined five times over. */
+  read(pixel: number): number {
+    const from = Math.imul(pixel, this.channels);
+    if (from > this.lastWord) return this.readSlowly(from);
+    const word = this.view.getInt32(from, true);
+    return ((word >> 24) | this.alphaFill) === -1 ? word : this.readSlowly(from);
+  }
+
+  private readSlowly(from: number): number {
+    const { bytes, channels } = this;
+    if (channels === 1) return bytes[from] * 0x10101;
+    if (channels === 2) return overGrey(bytes[from], bytes[from + 1]) * 0x10101;
+    const alpha = channels === 4 ? bytes[from + 3] : 255;
+    return (
+      overGrey(bytes[from], alpha) | (overGrey(bytes[from + 1], alpha) << 8) | (overGrey(bytes[from + 2], alpha) << 16)
+    );
+  }
 }
+
+export const writeLevels = (colors: Uint16Array, at: number, word: number): void => {
+  colors[at] = (word & 255) * LINEAR_SUBSTEPS;
+  colors[at | 1] = ((word >> 8) & 255) * LINEAR_SUBSTEPS;
+  colors[at | 2] = ((word >> 16) & 255) * LINEAR_SUBSTEPS;
+};

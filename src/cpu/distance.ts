@@ -1,37 +1,50 @@
+// Helpers of hot loops are constants: V8 checks a function declaration's binding at every inlined call.
+
 import { CENTER_COLOR, CENTER_SPREAD, PULL_SHIFT } from '../plan/layout.js';
 import type { State } from './state.js';
 
 /** Without a branch, which random signs would defeat. */
-export function magnitude(value: number): number {
+export const magnitude = (value: number): number => {
   const sign = value >> 31;
   return ((value ^ sign) - sign) | 0;
-}
+};
+
+/** 1 unless the bits are all zero. */
+export const any = (bits: number): number => {
+  return (bits | -bits) >>> 31;
+};
 
 /** Manhattan distance between two features. */
-export function contrast(one: Uint16Array, at: number, other: Uint16Array, otherAt: number, channels: number): number {
+export const contrast = (
+  one: Uint16Array,
+  at: number,
+  other: Uint16Array,
+  otherAt: number,
+  channels: number,
+): number => {
   let sum =
     magnitude(one[at] - other[otherAt]) +
     magnitude(one[at + 1] - other[otherAt + 1]) +
     magnitude(one[at + 2] - other[otherAt + 2]);
   for (let channel = 3; channel < channels; channel++) sum += magnitude(one[at + channel] - other[otherAt + channel]);
   return sum;
-}
+};
 
 /** Colour distance over the first three channels to the centre whose fields start at `center`. */
-export function colorGap(
+export const colorGap = (
   centers: Int32Array,
   center: number,
   first: number,
   second: number,
   third: number,
   manhattan: boolean,
-): number {
-  const one = (first - centers[center + CENTER_COLOR]) | 0;
-  const two = (second - centers[center + CENTER_COLOR + 1]) | 0;
-  const three = (third - centers[center + CENTER_COLOR + 2]) | 0;
+): number => {
+  const one = (first - centers[(center + CENTER_COLOR) | 0]) | 0;
+  const two = (second - centers[(center + CENTER_COLOR + 1) | 0]) | 0;
+  const three = (third - centers[(center + CENTER_COLOR + 2) | 0]) | 0;
   if (manhattan) return (magnitude(one) + magnitude(two) + magnitude(three)) | 0;
   return (Math.imul(one, one) + Math.imul(two, two) + Math.imul(three, three)) | 0;
-}
+};
 
 /** Colour distance over the channels after the third. */
 export function furtherGap(state: State, centers: Int32Array, center: number, colors: Uint16Array, at: number): number {
@@ -45,12 +58,12 @@ export function furtherGap(state: State, centers: Int32Array, center: number, co
 }
 
 /** Spatial distance from a scaled position. */
-export function spaceGap(centers: Int32Array, center: number, x: number, y: number, manhattan: boolean): number {
+export const spaceGap = (centers: Int32Array, center: number, x: number, y: number, manhattan: boolean): number => {
   const across = (x - centers[center]) >> 16;
-  const down = (y - centers[center + 1]) >> 16;
+  const down = (y - centers[center | 1]) >> 16;
   const squared = (Math.imul(across, across) + Math.imul(down, down)) | 0;
   return manhattan ? squared >>> PULL_SHIFT : squared;
-}
+};
 
 /** Completes a colour distance to a cluster, for jobs with further channels or SLICO. */
 export function completeGap(state: State, gap: number, center: number, at: number): number {

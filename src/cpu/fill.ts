@@ -1,95 +1,124 @@
 import { CENTER_COLOR, MASKED } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { moveSample } from './accumulate.js';
-import { colorGap, completeGap, spaceGap } from './distance.js';
+import { any, colorGap, completeGap, spaceGap } from './distance.js';
 import type { State } from './state.js';
 
-function distanceTo(state: State, cluster: number, at: number, x: number, y: number): number {
-  const { centers, features, constants } = state;
-  const manhattan = constants.manhattan !== 0;
-  const center = Math.imul(cluster, CENTER_COLOR + 4 * constants.groups);
-  let gap = colorGap(centers, center, features[at], features[at + 1], features[at + 2], manhattan);
-  if (constants.channels > 3 || constants.adaptiveGain !== 0) gap = completeGap(state, gap, center, at);
-  state.distances++;
-  return (gap + spaceGap(centers, center, x, y, manhattan)) | 0;
+/**
+ * Lists the left column of each block in which anything differs from the top left corner: the other
+ * corners, or the three samples to be filled. The last block is always listed, for it may be cut off.
+ */
+function findBlocks(
+  clusters: Int32Array,
+  blocks: Int32Array,
+  top: number,
+  down: number,
+  toBottom: number,
+  width: number,
+  step: number,
+): number {
+  const span = step << 1;
+  const end = (top + width - span) | 0;
+  let count = 0;
+  let topLeft = clusters[top];
+  let bottomLeft = clusters[top + toBottom];
+  let sample = top | 0;
+  for (; sample < end; sample = (sample + span) | 0) {
+    const topRight = clusters[(sample + span) | 0];
+    const bottomRight = clusters[(sample + span + toBottom) | 0];
+    const corners = (topLeft ^ topRight) | (topLeft ^ bottomLeft) | (topLeft ^ bottomRight);
+    const filled =
+      (topLeft ^ clusters[(sample + step) | 0]) |
+      (topLeft ^ clusters[(sample + down) | 0]) |
+      (topLeft ^ clusters[(sample + down + step) | 0]);
+    blocks[count] = sample - top;
+    count = (count + any(corners | filled)) | 0;
+    topLeft = topRight;
+    bottomLeft = bottomRight;
+  }
+  blocks[count] = sample - top;
+  return count + 1;
 }
 
-/** Labels one sample from up to four corners; the first wins a tie. */
-function settle(
-  state: State,
-  pass: Pass,
-  column: number,
-  row: number,
-  one: number,
-  two: number,
-  three: number,
-  four: number,
-): void {
-  const { clusters, constants } = state;
-  const { shift, clusterScale, cellSize } = constants;
-  const sample = row * constants.latticeWidth + column;
-  const old = clusters[sample];
+/** Gives a sample its cluster. With every corner masked, its own cell takes it. */
+function commit(state: State, pass: Pass, column: number, row: number, chosen: number): void {
+  const { latticeWidth, shift, cellSize, columns } = state.constants;
+  const old = state.clusters[row * latticeWidth + column];
   if (old === MASKED || (pass.warm && old >= 0)) return;
-  let nearest = one;
-  if (one !== two || one !== three || one !== four) {
-    const at = sample * 4 * constants.groups;
-    const x = Math.imul(column << shift, clusterScale);
-    const y = Math.imul(row << shift, clusterScale);
-    let least = 0x7fffffff;
-    for (let corner = 0; corner < 4; corner++) {
-      const cluster = corner === 0 ? one : corner === 1 ? two : corner === 2 ? three : four;
-      const seen =
-        (corner > 0 && cluster === one) || (corner > 1 && cluster === two) || (corner > 2 && cluster === three);
-      if (seen || cluster < 0) continue;
-      const gain = (distanceTo(state, cluster, at, x, y) - least) | 0;
-      least = (least + (gain & (gain >> 31))) | 0;
-      nearest ^= (nearest ^ cluster) & (gain >> 31);
+  const cluster =
+    chosen >= 0 ? chosen : (((row << shift) / cellSize) | 0) * columns + (((column << shift) / cellSize) | 0);
+  state.clusters[row * latticeWidth + column] = cluster;
+  if (pass.accumulate) moveSample(state, old, cluster, column, row);
+}
+
+/**
+ * Fills one sample in each listed block: the one `right` of and `below` its top left corner, each 0 or
+ * the step. It chooses among the corners on either side of it; the first in raster order wins a tie.
+ */
+function fillSamples(state: State, pass: Pass, count: number, top: number, right: number, below: number): void {
+  const { clusters, blocks, centers, features, constants } = state;
+  const { latticeWidth, latticeHeight, shift, clusterScale } = constants;
+  const manhattan = constants.manhattan !== 0;
+  const plain = constants.channels <= 3 && constants.adaptiveGain === 0;
+  const stride = 4 * constants.groups;
+  const row = top + below;
+  const y = Math.imul(row << shift, clusterScale);
+  const toBottom = row + below < latticeHeight ? 2 * below * latticeWidth : 0;
+  const isMiddle = right > 0 && below > 0;
+  let distances = 0;
+  for (let index = 0; index < count; index++) {
+    const column = (blocks[index] + right) | 0;
+    if (column >= latticeWidth) break;
+    const corner = (Math.imul(top, latticeWidth) + column - right) | 0;
+    const sample = (Math.imul(row, latticeWidth) + column) | 0;
+    const toRight = column + right < latticeWidth ? right << 1 : 0;
+    let nearest = clusters[corner];
+    // Up to three rivals. One that repeats an earlier corner is passed over.
+    const last = clusters[(corner + toRight + toBottom) | 0];
+    const second = isMiddle ? clusters[(corner + toRight) | 0] : last;
+    const third = isMiddle ? clusters[(corner + toBottom) | 0] : last;
+    let pending =
+      any(second ^ nearest) |
+      ((any(third ^ nearest) & any(third ^ second)) << 1) |
+      ((any(last ^ nearest) & any(last ^ second) & any(last ^ third)) << 2);
+    if (pending !== 0) {
+      const at = Math.imul(sample, stride);
+      const one = features[at];
+      const two = features[at | 1];
+      const three = features[at | 2];
+      const x = Math.imul(column << shift, clusterScale);
+      let least = 0x7fffffff;
+      for (let cluster = nearest; ; pending &= pending - 1) {
+        if (cluster >= 0) {
+          const center = Math.imul(cluster, CENTER_COLOR + stride);
+          let gap = colorGap(centers, center, one, two, three, manhattan);
+          if (!plain) gap = completeGap(state, gap, center, at);
+          const gain = (gap + spaceGap(centers, center, x, y, manhattan) - least) | 0;
+          least = (least + (gain & (gain >> 31))) | 0;
+          nearest ^= (nearest ^ cluster) & (gain >> 31);
+          distances++;
+        }
+        if (pending === 0) break;
+        cluster = last ^ ((last ^ third) & -((pending >> 1) & 1));
+        cluster ^= (cluster ^ second) & -(pending & 1);
+      }
     }
+    if (nearest !== clusters[sample]) commit(state, pass, column, row, nearest);
   }
-  // With every corner masked, the sample's own cell takes it.
-  if (nearest < 0)
-    nearest = (((row << shift) / cellSize) | 0) * constants.columns + (((column << shift) / cellSize) | 0);
-  if (nearest === old) return;
-  clusters[sample] = nearest;
-  if (pass.accumulate) moveSample(state, old, nearest, column, row);
+  state.distances += distances;
 }
 
 /** Choi and Oh's second pass: a sample between labelled ones chooses among their clusters. */
 export function fill(state: State, pass: Pass, firstRow: number, endRow: number): void {
-  if (state.converged) return;
-  const { clusters } = state;
   const { latticeWidth, latticeHeight } = state.constants;
   const { step } = pass;
-  const span = 2 * step;
-  const down = step * latticeWidth;
-  for (let row = firstRow * span; row < endRow * span; row += span) {
-    const toBottom = row + span < latticeHeight ? 2 * down : 0;
-    const hasBelow = row + step < latticeHeight;
-    for (let column = 0; column < latticeWidth; column += span) {
-      const sample = row * latticeWidth + column;
-      const toRight = column + span < latticeWidth ? span : 0;
-      const hasRight = column + step < latticeWidth;
-      const topLeft = clusters[sample];
-      const topRight = clusters[sample + toRight];
-      const bottomLeft = clusters[sample + toBottom];
-      const bottomRight = clusters[sample + toBottom + toRight];
-      // Most samples agree with all their corners already, and need no call.
-      if (hasRight && (topLeft ^ topRight) | (topLeft ^ clusters[sample + step])) {
-        settle(state, pass, column + step, row, topLeft, topRight, topLeft, topLeft);
-      }
-      if (!hasBelow) continue;
-      if ((topLeft ^ bottomLeft) | (topLeft ^ clusters[sample + down])) {
-        settle(state, pass, column, row + step, topLeft, bottomLeft, topLeft, topLeft);
-      }
-      if (
-        hasRight &&
-        (topLeft ^ topRight) |
-          (topLeft ^ bottomLeft) |
-          (topLeft ^ bottomRight) |
-          (topLeft ^ clusters[sample + down + step])
-      ) {
-        settle(state, pass, column + step, row + step, topLeft, topRight, bottomLeft, bottomRight);
-      }
-    }
+  for (let top = 2 * step * firstRow; top < 2 * step * endRow; top += 2 * step) {
+    const down = top + step < latticeHeight ? step * latticeWidth : 0;
+    const toBottom = top + 2 * step < latticeHeight ? 2 * down : 0;
+    const count = findBlocks(state.clusters, state.blocks, top * latticeWidth, down, toBottom, latticeWidth, step);
+    fillSamples(state, pass, count, top, step, 0);
+    if (down === 0) break;
+    fillSamples(state, pass, count, top, 0, step);
+    fillSamples(state, pass, count, top, step, step);
   }
 }

@@ -1,38 +1,43 @@
 import type { Pass } from '../plan/passes.js';
 import type { State } from './state.js';
 
-/** Returns the next unused label. `order` is -1 for a region not yet met. */
-function renumber(
-  labels: Int32Array,
-  output: Int32Array,
-  order: Int32Array,
-  start: number,
-  end: number,
-  firstUnused: number,
-): number {
-  let unused = firstUnused;
-  for (let pixel = start | 0; pixel < end; pixel++) {
-    const region = labels[pixel];
-    let label = region;
-    if (region >= 0) {
-      label = order[region];
-      if (label < 0) label = order[region] = unused++;
+/** A region's label: the next unused one, the first time it is met. `order` is -1 until then. */
+function labelOf(state: State, region: number): number {
+  if (region < 0) return region;
+  if (state.order[region] < 0) state.order[region] = state.numbered++;
+  return state.order[region];
+}
+
+function renumber(state: State, start: number, end: number): void {
+  const { labels, output, order } = state;
+  const lastFour = (end - 4) | 0;
+  let pixel = start | 0;
+  // Four at a time, because the engine checks each array again on every turn of a loop.
+  for (; pixel <= lastFour; pixel = (pixel + 4) | 0) {
+    const one = labels[pixel];
+    const two = labels[(pixel + 1) | 0];
+    const three = labels[(pixel + 2) | 0];
+    const four = labels[(pixel + 3) | 0];
+    if ((one | two | three | four) >= 0) {
+      const first = order[one];
+      const second = order[two];
+      const third = order[three];
+      const fourth = order[four];
+      output[pixel] = first;
+      output[(pixel + 1) | 0] = second;
+      output[(pixel + 2) | 0] = third;
+      output[(pixel + 3) | 0] = fourth;
+      if ((first | second | third | fourth) >= 0) continue;
     }
-    output[pixel] = label;
+    for (let at = pixel; at < pixel + 4; at++) output[at] = labelOf(state, labels[at]);
   }
-  return unused;
+  for (; pixel < end; pixel++) output[pixel] = labelOf(state, labels[pixel]);
 }
 
 /** Writes the final labels: regions in raster order of their first pixel, or clusters as they are. */
 export function number(state: State, { merged }: Pass, firstRow: number, endRow: number): void {
-  const { labels, output, order } = state;
   const { width } = state.constants;
-  if (!merged) {
-    output.set(labels.subarray(firstRow * width, endRow * width), firstRow * width);
-    return;
-  }
   if (firstRow === 0) state.numbered = 0;
-  for (let row = firstRow; row < endRow; row++) {
-    state.numbered = renumber(labels, output, order, row * width, (row + 1) * width, state.numbered);
-  }
+  if (!merged) state.output.set(state.labels.subarray(firstRow * width, endRow * width), firstRow * width);
+  else for (let row = firstRow; row < endRow; row++) renumber(state, row * width, (row + 1) * width);
 }

@@ -1,18 +1,19 @@
 import type { Pass } from '../plan/passes.js';
-import { any, settle } from './dispute.js';
+import { settle } from './dispute.js';
+import { any } from './distance.js';
 import type { State } from './state.js';
 
 /** Bits for the eight neighbours go clockwise from the right one; these are the four that share an edge. */
 const EDGE_BITS = 0x55;
 
-function countBits(byte: number): number {
+const countBits = (byte: number): number => {
   const pairs = byte - ((byte >> 1) & 0x55);
   const nibbles = (pairs & 0x33) + ((pairs >> 2) & 0x33);
   return (nibbles + (nibbles >> 4)) & 15;
-}
+};
 
 /** A bit for each neighbour in `region`. An offset of 0 stands for the outside, and is masked by the caller. */
-function ringOf(
+const ringOf = (
   labels: Int32Array,
   pixel: number,
   left: number,
@@ -20,7 +21,7 @@ function ringOf(
   up: number,
   down: number,
   region: number,
-): number {
+): number => {
   const above = (pixel - up) | 0;
   const below = (pixel + down) | 0;
   const others =
@@ -33,6 +34,32 @@ function ringOf(
     (any(labels[above] ^ region) << 6) |
     (any(labels[(above + right) | 0] ^ region) << 7);
   return others ^ 255;
+};
+
+/** Lists every second column of a row, from `first`, that has an edge neighbour in another region. */
+function findBoundary(
+  labels: Int32Array,
+  columns: Int32Array,
+  rowStart: number,
+  first: number,
+  width: number,
+  up: number,
+  down: number,
+): number {
+  const last = (rowStart + width - 1) | 0;
+  let count = 0;
+  let left = labels[rowStart];
+  for (let pixel = (rowStart + first) | 0; pixel <= last; pixel = (pixel + 2) | 0) {
+    const own = labels[pixel];
+    const right = pixel < last ? labels[(pixel + 1) | 0] : own;
+    columns[count] = pixel - rowStart;
+    count =
+      (count +
+        any((own ^ left) | (own ^ right) | (own ^ labels[(pixel - up) | 0]) | (own ^ labels[(pixel + down) | 0]))) |
+      0;
+    left = right;
+  }
+  return count;
 }
 
 function refineRow(state: State, { phase, warm }: Pass, y: number): void {
@@ -43,14 +70,7 @@ function refineRow(state: State, { phase, warm }: Pass, y: number): void {
   const down = y + 1 < height ? width : 0;
   const insideRow = (up ? 255 : 0x1f) & (down ? 255 : 0xf1);
 
-  let count = 0;
-  for (let x = phase & 1; x < width; x = (x + 2) | 0) {
-    const pixel = (rowStart + x) | 0;
-    const own = labels[pixel];
-    const sideways = (own ^ labels[x > 0 ? pixel - 1 : pixel]) | (own ^ labels[x + 1 < width ? pixel + 1 : pixel]);
-    disputes[count] = x;
-    count = (count + any(sideways | (own ^ labels[(pixel - up) | 0]) | (own ^ labels[(pixel + down) | 0]))) | 0;
-  }
+  const count = findBoundary(labels, disputes, rowStart, phase & 1, width, up, down);
 
   // The offset of each edge neighbour, by half its bit's place.
   const offsets = [1, width, -1, -width];

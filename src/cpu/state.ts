@@ -2,13 +2,14 @@ import type { Pixels } from '../backend.js';
 import { BorderTable } from '../connectivity/border-table.js';
 import type { PieceGraph } from '../connectivity/graph.js';
 import type { Constants } from '../plan/constants.js';
+import { ByteImage } from './color.js';
 
 /** The arrays that the stages share. They outlive a job, and may be longer than it needs. */
 export class State {
   constants = undefined as unknown as Constants;
-  /** The source: sRGB bytes, or ready features. The other one is empty. */
-  bytes: Uint8Array = new Uint8Array(0);
-  ready: Uint16Array = new Uint16Array(0);
+  /** The source: sRGB bytes, or levels. The other one is empty. */
+  bytes = new ByteImage(new Uint8Array(0), 1);
+  levels: Uint16Array = new Uint16Array(0);
   mask: Uint8Array = new Uint8Array(0);
 
   /** Per lattice sample. `fresh` holds a warm frame's features until `hold` accepts them. */
@@ -50,16 +51,24 @@ export class State {
   previous = new Int32Array(0);
   output: Int32Array = new Int32Array(0);
 
-  /** The columns of one row that need a closer look. */
+  /** Lists for one row: of the columns that need a closer look, and of more about each. */
+  blocks = new Int32Array(0);
   disputes = new Int32Array(0);
   terms = new Int32Array(0);
-  /** The colour of the pixel in hand, when it is converted on demand. */
-  readonly color = new Uint16Array(4);
+  colors = new Uint16Array(0);
   distances = 0;
 
+  setConstants(constants: Constants): void {
+    this.constants = constants;
+    this.blocks = sized(this.blocks, constants.width + 1);
+    this.disputes = sized(this.disputes, constants.width + 1);
+    this.colors = sized(this.colors, 2 * constants.width + 4);
+    this.terms = sized(this.terms, 2 * constants.width + 3);
+  }
+
   setPixels({ source, mask }: Pixels): void {
-    this.bytes = source instanceof Uint8Array ? source : new Uint8Array(0);
-    this.ready = source instanceof Uint16Array ? source : new Uint16Array(0);
+    this.bytes = new ByteImage(source instanceof Uint8Array ? source : new Uint8Array(0), this.constants.byteChannels);
+    this.levels = source instanceof Uint16Array ? source : new Uint16Array(0);
     this.mask = mask ?? new Uint8Array(0);
   }
 

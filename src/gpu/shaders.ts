@@ -42,7 +42,7 @@ const SHADERS = {
   seed: [seed, seeding, lattice, centers],
   hold: [hold, mask, lattice, sums, control],
   assign: [assign, lattice, centers, distance, sums, control],
-  fill: [fill, lattice, centers, distance, sums, control],
+  fill: [fill, lattice, centers, distance, sums],
   update: [update, seeding, lattice, centers, sums, wide, control],
   converge: [converge, wide, control],
   pieces: [pieces, lattice, sets],

@@ -2,7 +2,7 @@ import type { GpuImage, LabelTarget, Painted, Pixels, Regions, Workspace } from 
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
 import { sized } from '../cpu/state.js';
 import type { Pacer } from '../pacer.js';
-import { colorTables } from '../plan/color-tables.js';
+import { fillTables } from '../plan/color-tables.js';
 import { rgbaShape } from '../plan/constants.js';
 import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS, TILE } from '../plan/layout.js';
 import { graphPasses, type Pass, pass } from '../plan/passes.js';
@@ -199,7 +199,7 @@ export class GpuWorkspace implements Workspace {
       buffers.reserve('pieceOf', 4 * samples);
       buffers.reserve('marks', 4 * (CHUNK_WORDS + 1) * chunksFor(Math.max(size, 2 * samples)));
     }
-    if (!this.hasTables) this.upload('tables', colorTables());
+    if (!this.hasTables) this.upload('tables', fillTables());
     this.hasTables = true;
     const maskBytes = mask ? this.upload('mask', mask) : 0;
     if (!('image' in source)) return maskBytes + this.upload('source', source, 1, 4 * size);

@@ -4,7 +4,7 @@ import type { SegmentOptions } from '../options.js';
 import type { Work } from '../pacer.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
 import { makePlan } from '../plan/plan.js';
-import { toFeatures } from './features.js';
+import { toLevels } from './levels.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 import { smooth } from './smooth.js';
 import { survey, surveyMask } from './survey.js';
@@ -50,7 +50,7 @@ export function* prepare(image: CheckedImage | GpuImage, options: SegmentOptions
   if (byteChannels) return { shape, pixels: { source: image.data as Uint8Array, mask } };
 
   const plan = makePlan(shape, options);
-  const features = yield* toFeatures(image, found, raw, plan);
-  if (options.sigma) yield* smooth(features, mask, plan.constants, options.sigma);
-  return { shape, pixels: { source: features, mask } };
+  const levels = yield* toLevels(image, found, raw, plan);
+  if (options.sigma) yield* smooth(levels, mask, plan.constants, options.sigma);
+  return { shape, pixels: { source: levels, mask } };
 }

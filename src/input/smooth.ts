@@ -10,18 +10,13 @@ function gaussianWeights(sigma: number): Int32Array {
   });
 }
 
-/** Gaussian smoothing of features, in place. Masked pixels and the outside carry no weight. */
-export function* smooth(
-  features: Uint16Array,
-  mask: Uint8Array | undefined,
-  constants: Constants,
-  sigma: number,
-): Work {
+/** Gaussian smoothing of levels, in place. Masked pixels and the outside carry no weight. */
+export function* smooth(levels: Uint16Array, mask: Uint8Array | undefined, constants: Constants, sigma: number): Work {
   const { width, height, groups } = constants;
   const stride = 4 * groups;
   const weights = gaussianWeights(sigma);
   const radius = weights.length >> 1;
-  const halfway = new Uint16Array(features.length);
+  const halfway = new Uint16Array(levels.length);
 
   const blur = (
     source: Uint16Array,
@@ -63,6 +58,6 @@ export function* smooth(
     }
   };
   const rowCost = width * groups * radius;
-  yield* inBands(rowCost, height, (firstRow, endRow) => blur(features, halfway, false, firstRow, endRow));
-  yield* inBands(rowCost, height, (firstRow, endRow) => blur(halfway, features, true, firstRow, endRow));
+  yield* inBands(rowCost, height, (firstRow, endRow) => blur(levels, halfway, false, firstRow, endRow));
+  yield* inBands(rowCost, height, (firstRow, endRow) => blur(halfway, levels, true, firstRow, endRow));
 }

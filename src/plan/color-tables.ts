@@ -23,13 +23,15 @@ export function exactEntry(index: number): number {
   return 65536 * (light > 216 / 24389 ? Math.cbrt(light) - 16 / 116 : (light * 24389) / (27 * 116));
 }
 
-let tables: Uint16Array | undefined;
+/**
+ * sRGB level to 16-bit linear light; then, from `LINEAR_ENTRIES` on, light to CIE's f less f(0).
+ * A constant, so that engines compile its address into the hot loops. `fillTables` must run first.
+ */
+export const TABLES = /* @__PURE__ */ new Uint16Array(LINEAR_ENTRIES + 65536);
 
-/** sRGB level to 16-bit linear light; then, from `LINEAR_ENTRIES` on, light to CIE's f less f(0). */
-export function colorTables(): Uint16Array {
-  if (!tables) {
-    tables = new Uint16Array(LINEAR_ENTRIES + 65536);
-    for (let index = 0; index < tables.length; index++) tables[index] = exactEntry(index) + 0.5;
+export function fillTables(): Uint16Array {
+  for (let index = TABLES[TABLES.length - 1] ? TABLES.length : 0; index < TABLES.length; index++) {
+    TABLES[index] = exactEntry(index) + 0.5;
   }
-  return tables;
+  return TABLES;
 }

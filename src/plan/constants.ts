@@ -1,10 +1,12 @@
 import type { SegmentOptions } from '../options.js';
+import { LINEAR_SUBSTEPS } from './color-tables.js';
 import type { Extent, Grid } from './grid.js';
+import { BLUR_LIMIT } from './layout.js';
 import type { Method } from './methods.js';
 import type { SampleFormat, Scale } from './scale.js';
 
 export interface ImageShape extends Extent, SampleFormat {
-  /** 1 to 4 when the source is sRGB bytes; 0 when the host has already made it into features. */
+  /** 1 to 4 when the source is sRGB bytes; 0 when the host has made it into 16-bit levels. */
   byteChannels: number;
   masked: boolean;
 }
@@ -50,7 +52,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const adaptive = options.compactness === 'adaptive';
   // The gain times the largest colour distance stays under 2^30.
   const largestGain = Math.floor(2 ** 30 / Math.max(channels * scale.rawSteps, 3 * 2 ** 14));
-  const referenceSpread = tuning ? Math.min(steps(48), largestGain) : 2;
+  const referenceSpread = tuning ? Math.min(steps(48), largestGain) : 1;
 
   return {
     width,
@@ -60,6 +62,9 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     latticeWidth,
     latticeHeight,
     byteChannels: shape.byteChannels,
+    /** The levels are the features; else they are sRGB, from 0 to 4080. */
+    raw: +shape.raw,
+    blurLimit: Math.round(BLUR_LIMIT * (shape.raw ? scale.rawSteps / 255 : LINEAR_SUBSTEPS)),
     channels,
     /** A feature is this many groups of four 16-bit values, padded with zeros. */
     groups: Math.ceil(channels / 4),
@@ -77,9 +82,9 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     regionScale: connected && tuning ? Math.round((scale.regionLength * 65536) / Math.sqrt(meanArea)) : clusterScale,
     /** SLICO: colour distance * gain / spread, where spread is the cluster's largest distance, shifted. */
     adaptiveGain: adaptive ? referenceSpread : 0,
-    spreadShift: tuning ? 0 : 15,
+    spreadShift: tuning ? 0 : 16,
     leastSpread: tuning ? Math.ceil(referenceSpread / 4) : 1,
-    firstSpread: tuning ? referenceSpread : 12,
+    firstSpread: tuning ? referenceSpread : 25,
     /** Seeds move to the lowest gradient. Cells under 3 pixels would share a seed. */
     perturb: +(!tuning && !shape.masked && (method.vlfeat || cellSize >= 3)),
     vlfeat: +method.vlfeat,

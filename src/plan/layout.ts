@@ -22,10 +22,10 @@ export const CENTER_COLOR = 4;
 /** A border: two pieces, its length in sample edges, and the contrast summed along it. */
 export const BORDER_FIELDS = 4;
 
-/** Added to a and b, so that every feature lies in 0..2^14 - 1. */
-export const CHROMA_BIAS = 8192;
-/** A sample's energy is its distance (under 2^30) shifted by this, so 2^28 of them stay under 2^53. */
-export const ENERGY_SHIFT = 6;
+/** Added to a and b, so that every feature lies in 0..2^15 - 1. */
+export const CHROMA_BIAS = 16384;
+/** A sample's energy is its distance (under 2^31) shifted by this, so 2^28 of them stay under 2^53. */
+export const ENERGY_SHIFT = 7;
 /** The Manhattan distance takes the squared offset shifted by this. */
 export const PULL_SHIFT = 10;
 /** Contrast is shifted by this and capped at 255, so a border sums 2^23 edges within 31 bits. */
@@ -33,3 +33,5 @@ export const CONTRAST_SHIFT = 4;
 /** `hold` judges change in square tiles of this many samples a side. */
 export const TILE = 4;
 export const TILE_SHIFT = 2;
+/** `lab` blurs only across differences from minus this up to this, in bytes. A power of two. */
+export const BLUR_LIMIT = 64;

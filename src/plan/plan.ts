@@ -31,13 +31,15 @@ export interface PlanContext {
 
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 5;
+/** At this lightness a difference counts 0.71 of what it does in black. */
+const GLARE_LIGHTNESS = 30;
 
 function chooseMerge(
   options: SegmentOptions,
   method: Method,
   grid: Grid,
   scale: Scale,
-  area: number,
+  { area, raw }: ImageShape,
   shift: number,
 ): MergeRule {
   const { tuning } = method;
@@ -59,6 +61,7 @@ function chooseMerge(
     base: tuning.mergeBase * irregularity,
     contrastWeight: tuning.mergeContrast * 2 ** CONTRAST_SHIFT,
     pull: (tuning.mergePull * irregularity) / meanArea,
+    glare: raw ? 0 : 1 / (2 * GLARE_LIGHTNESS * scale.unit),
     shrink: tuning.mergeShrink,
   };
 }
@@ -81,7 +84,7 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, context: Pl
       ...clusterPasses(constants, options, method, grid, { warm, keepSums }),
       ...(merged ? graphPasses(constants) : []),
     ],
-    merge: merged ? chooseMerge(options, method, grid, scale, shape.area, constants.shift) : undefined,
+    merge: merged ? chooseMerge(options, method, grid, scale, shape, constants.shift) : undefined,
     lastPasses: labelPasses(constants, sweeps, { warm: +warm, merged: +merged }),
   };
 }

@@ -2,12 +2,12 @@ import type { SegmentOptions } from '../options.js';
 import { CHROMA_BIAS, PULL_SHIFT } from './layout.js';
 import type { Method } from './methods.js';
 
-/** Integer steps per unit of Lab at full precision: a and b then fill 14 bits. */
-const FINEST_UNIT = 64;
+/** Integer steps per unit of Lab at full precision: a and b then fill 15 bits. The tuned methods need half. */
+const FINEST_UNIT = 128;
 /** Scaled length of one cell, at most. A candidate is under four cells away, so offsets fit 14 bits. */
 const LONGEST_CELL = 4096;
-/** Bound on the squared colour distance. With two squared offsets, a distance stays under 2^30. */
-const COLOR_BUDGET = 2 ** 29;
+/** Bound on a squared raw distance; sRGB's is 1.1e9. With two squared offsets, a distance stays under 2^31. */
+const COLOR_BUDGET = 2 ** 30;
 /** SLICO divides colour by its spread, which leaves 2^16 for a whole spread; one cell costs the same. */
 const ADAPTIVE_CELL = 256;
 
@@ -50,7 +50,7 @@ export function chooseScale(format: SampleFormat, options: SegmentOptions, metho
   const breadth = tuning ? Math.sqrt(Math.max(1, channels / 3)) : 1;
 
   // High compactness coarsens colour, so that distances never overflow.
-  let unit = unscaled ? Infinity : FINEST_UNIT / chromaWeight;
+  let unit = unscaled ? Infinity : FINEST_UNIT / (tuning ? 2 * chromaWeight : 1);
   if (raw) unit = Math.min(unit, Math.floor(Math.sqrt(COLOR_BUDGET / Math.max(channels, 3))) / span);
   const pullPerStep = (pull: number): number => pull * stiffness * breadth * 2 ** PULL_SHIFT;
   const largest = tuning ? (LONGEST_CELL * LONGEST_CELL) / pullPerStep(tuning.clusterPull) : LONGEST_CELL / compactness;

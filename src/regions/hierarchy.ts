@@ -48,7 +48,7 @@ export function buildHierarchy(
   const { constants, merge } = makePlan(shape, options);
 
   const state = new State();
-  state.constants = constants;
+  state.setConstants(constants);
   state.setPixels(pixels);
   state.features = new Uint16Array(4 * constants.groups * labels.length);
   state.clusters = new Int32Array(labels.length);

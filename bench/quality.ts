@@ -1,0 +1,104 @@
+// Scores the methods on a BSDS500 folder: DIR/images/ID.jpg, and DIR/truth/ID-N.png for annotator N.
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { Command } from 'commander';
+import { evaluate, type MethodName, type RawImage, type Scores, slic } from 'webgpu-slic';
+import { readImage } from 'webgpu-slic/node';
+import { METHOD_NAMES } from '../src/plan/methods.js';
+import { type Curve, plot } from './quality-plot.js';
+import { type Cell, markdownTable } from './table.js';
+
+type PeerScores = Record<string, Record<string, Record<string, number>>>;
+
+const list = (text: string): string[] => text.split(',');
+const command = new Command('bench:quality')
+  .argument('<DIR>')
+  .option('--methods <LIST>', 'methods to score', list, [...METHOD_NAMES])
+  .option('--counts <LIST>', 'superpixels to ask for', list, ['200', '400', '1200'])
+  .option('--peers <FILE>', 'JSON of peer -> count -> boundary_recall, undersegmentation, asa, contour_density')
+  .option('--plot <FILE>', 'write error against count as SVG')
+  .parse();
+const [folder] = command.args;
+const options = command.opts<{ methods: MethodName[]; counts: string[]; peers?: string; plot?: string }>();
+
+/** 8-bit grey decodes as RGB; any one channel holds the segment numbers. */
+function firstChannel({ data, width, height, channels = 1 }: RawImage): Int32Array {
+  return Int32Array.from({ length: width * height }, (_, pixel) => data[pixel * channels]);
+}
+
+const runs = options.methods.flatMap((method) =>
+  options.counts.map((count) => ({ method, count, scores: [] as Scores[] })),
+);
+const truthFiles = await readdir(join(folder, 'truth'));
+const imageFiles = (await readdir(join(folder, 'images'))).filter((name) => !name.startsWith('.'));
+for (const file of imageFiles) {
+  const image = await readImage(join(folder, 'images', file));
+  const names = truthFiles.filter((name) => name.startsWith(`${parse(file).name}-`));
+  if (names.length === 0) command.error(`error: ${file} has no truth in ${join(folder, 'truth')}`);
+  const truths = await Promise.all(
+    names.map(async (name) => firstChannel(await readImage(join(folder, 'truth', name)))),
+  );
+  for (const { method, count, scores } of runs) {
+    scores.push(evaluate(await slic(image, { method, superpixels: Number(count), backend: 'cpu' }), truths, image));
+  }
+}
+
+const mean = (scores: Scores[], name: keyof Scores): number =>
+  scores.reduce((sum, each) => sum + (each[name] ?? 0), 0) / scores.length;
+const MEASURES = [
+  'undersegmentationError',
+  'boundaryRecall',
+  'contourDensity',
+  'achievableSegmentationAccuracy',
+  'compactness',
+  'explainedVariation',
+] as const;
+const PEER_MEASURES = ['undersegmentation', 'boundary_recall', 'contour_density', 'asa'];
+const peers: PeerScores = options.peers ? JSON.parse(await readFile(options.peers, 'utf8')) : {};
+
+const rows = options.counts.flatMap((count): Cell[][] => [
+  ...runs
+    .filter((run) => run.count === count)
+    .map(({ method, scores }) => [
+      count,
+      `\`${method}\``,
+      mean(scores, 'count').toFixed(0),
+      ...MEASURES.map((name) => mean(scores, name).toFixed(4)),
+    ]),
+  ...Object.entries(peers)
+    .filter(([, byCount]) => byCount[count])
+    .map(([peer, byCount]) => [
+      count,
+      peer,
+      count,
+      ...PEER_MEASURES.map((name) => byCount[count][name].toFixed(4)),
+      '',
+      '',
+    ]),
+]);
+console.log(`${imageFiles.length} images\n`);
+console.log(
+  markdownTable(
+    ['Asked', 'Method', 'Delivered', 'Underseg.', 'Recall', 'Density', 'ASA', 'Compactness', 'Expl. variation'],
+    rows,
+  ),
+);
+
+if (options.plot) {
+  const ours = options.methods.map((name): Curve => {
+    const own = runs.filter(({ method }) => method === name);
+    return {
+      name,
+      ours: true,
+      points: own.map(({ scores }) => [mean(scores, 'count'), mean(scores, 'undersegmentationError')]),
+    };
+  });
+  const theirs = Object.entries(peers).map(([name, byCount]): Curve => {
+    return {
+      name,
+      ours: false,
+      points: Object.entries(byCount).map(([count, scores]) => [Number(count), scores.undersegmentation]),
+    };
+  });
+  await writeFile(options.plot, plot([...ours, ...theirs]));
+}
