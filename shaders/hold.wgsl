@@ -1,5 +1,6 @@
-// A tile that differs from its held features by no more than noise keeps them, and its labels.
-@group(0) @binding(14) var<storage, read_write> still: array<i32>;
+// A tile that differs from its held features by no more than noise keeps them, and its labels,
+// unless a tile beside it changed in the last frame: faint edges move along with strong ones.
+@group(0) @binding(14) var<storage, read_write> tiles: array<atomic<i32>>;
 @group(0) @binding(16) var<storage, read> fresh: array<vec2u>;
 
 // Takes a tile's samples out of their clusters and gives them the new frame's features.
@@ -18,13 +19,23 @@ fn release(start: vec2i, end: vec2i) {
   }
 }
 
+// Whether a tile or one around it has `bit` set.
+fn hasStirred(tile: vec2i, bit: i32) -> bool {
+  var bits = 0;
+  for (var index = 0; index < 9; index++) {
+    let near = clamp(tile + vec2i(index % 3, index / 3) - 1, vec2i(0), vec2i(params.across, params.items / params.across) - 1);
+    bits |= atomicLoad(&tiles[near.y * params.across + near.x]);
+  }
+  return (bits & bit) != 0;
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(invocation: Invocation) {
   let item = itemOf(invocation);
   if (item >= params.items) {
     return;
   }
-  let start = placeOf(item) * TILE;
+  let start = placeOf(item) * params.step * TILE;
   let end = min(start + TILE, vec2i(params.latticeWidth, params.latticeHeight));
   var churn = 0;
   var shifted = vec3i(0);
@@ -48,8 +59,17 @@ fn main(invocation: Invocation) {
   if (drift > params.cutDrift * (end.x - start.x) * (end.y - start.y)) {
     atomicAdd(&control[CONTROL_CUT_TILES], 1);
   }
-  still[item] = i32(!changed);
   if (changed) {
+    atomicAdd(&control[CONTROL_CHANGED_TILES], 1);
+  }
+  if (params.warm == 0) {
+    return;
+  }
+  let lastBit = i32(CHANGED) << u32(~params.frame & 1);
+  let isStill = !changed && !hasStirred(placeOf(item), lastBit);
+  let thisBit = select(0, i32(CHANGED) << u32(params.frame & 1), changed);
+  atomicStore(&tiles[item], (atomicLoad(&tiles[item]) & lastBit) | thisBit | select(0, STILL, isStill));
+  if (!isStill) {
     release(start, end);
   }
 }

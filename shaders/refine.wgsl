@@ -37,12 +37,11 @@ fn main(invocation: Invocation) {
   if (strangers == 0 || arcs != 1) {
     return;
   }
-  // The rival is the last edge neighbour in another region; the ally, the last in the pixel's own.
+  // The rival is the last edge neighbour in another region.
   let toRival = pixelAt(ringOffset(firstLeadingBit(strangers)));
-  let toAlly = pixelAt(ringOffset(firstLeadingBit(own & EDGE_BITS)));
   let rival = labels[pixel + toRival];
   if (rival != MASKED && labels[pixel] != MASKED) {
     let lead = i32(countOneBits(own)) - i32(countOneBits(ringOf(place, rival).x));
-    labels[pixel] = settle(place, toAlly, toRival, params.smoothness * lead);
+    labels[pixel] = settle(place, 0, toRival, params.smoothness * lead);
   }
 }

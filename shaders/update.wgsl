@@ -1,4 +1,4 @@
-// Moves each centre to the mean of its samples. A warm frame reseeds the empty and the stray.
+// Moves each centre to the mean of its samples. A video's frame reseeds the empty and the stray.
 
 // The mean position in whole pixels, and what is left in 256ths.
 fn meanPosition(cluster: i32, field: i32, count: u32) -> vec2i {
@@ -15,24 +15,19 @@ fn passOnEnergy(cluster: i32) {
   atomicAdd(&control[CONTROL_ENERGY + 1], atomicExchange(&sums[at + 1], 0) + carry);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn main(invocation: Invocation) {
-  let item = itemOf(invocation);
-  if (item >= params.items || hasConverged()) {
-    return;
-  }
-  let cell = placeOf(item);
-  let center = centerOf(item);
-  let count = loadSum(item, SUM_COUNT).x;
-  let largestGap = i32(atomicExchange(&sums[sumAt(item, SUM_SPREAD)], 0));
+fn moveCenter(cluster: i32) {
+  let cell = placeOf(cluster);
+  let center = centerOf(cluster);
+  let count = loadSum(cluster, SUM_COUNT).x;
+  let largestGap = i32(atomicExchange(&sums[sumAt(cluster, SUM_SPREAD)], 0));
   if (params.vlfeat != 0) {
-    passOnEnergy(item);
+    passOnEnergy(cluster);
   }
-  let x = meanPosition(item, SUM_X, max(count, 1));
-  let y = meanPosition(item, SUM_Y, max(count, 1));
+  let x = meanPosition(cluster, SUM_X, max(count, 1));
+  let y = meanPosition(cluster, SUM_Y, max(count, 1));
   let whole = vec2i(x[0], y[0]);
-  let drifted = any(abs(whole - cell * params.cellSize - params.cellSize / 2) > vec2i(params.cellSize));
-  if (params.warm != 0 && (count == 0 || drifted)) {
+  let drifted = any(abs(whole - cell * params.cellSize - params.cellSize / 2) > vec2i(3 * params.cellSize / 8));
+  if (params.reseed != 0 && (count == 0 || drifted)) {
     seedCluster(cell);
     return;
   }
@@ -48,14 +43,26 @@ fn main(invocation: Invocation) {
   if (largestGap > 0 && count > 0) {
     spread = max(largestGap >> u32(params.spreadShift), params.leastSpread);
   }
-  centers[center] = vec4i(select(parked, mean, count > 0), spread, 0);
+  centers[center] = vec4i(select(parked, mean, count > 0), spread, cluster);
   for (var group = 0; group < params.groups; group++) {
     var color = vec4i(0);
     for (var lane = 0; lane < min(4, params.channels - 4 * group); lane++) {
       let channel = 4 * group + lane;
-      let rounded = wideDivide(wideAdd(loadSum(item, SUM_COLOR + channel), count / 2), max(count, 1)).x;
+      let rounded = wideDivide(wideAdd(loadSum(cluster, SUM_COLOR + channel), count / 2), max(count, 1)).x;
       color[lane] = select(select(params.zeroOthers, params.zeroFirst, channel == 0), i32(rounded), count > 0);
     }
     centers[center + 1 + group] = color;
+  }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items || hasConverged()) {
+    return;
+  }
+  moveCenter(item);
+  for (var at = sumAt(item, 0); at < sumAt(item + 1, 0) && params.reseed != 0 && params.warm == 0; at++) {
+    atomicStore(&sums[at], 0);
   }
 }

@@ -24,19 +24,23 @@ export interface Regions {
   centers: Int32Array;
 }
 
-export interface Painted {
+/** How many of the tiles that `hold` looked at have changed, and how many by enough for a scene cut. */
+export interface Change {
+  changedTiles: number;
+  cutTiles: number;
+}
+
+export interface Painted extends Change {
   /** Absent when the labels stay on the GPU. */
   labels: Int32Array | undefined;
   /** The final label of each region. */
   order: Int32Array;
-  /** Tiles that voted for a scene cut. */
-  cutTiles: number;
 }
 
 /** The memory of one job at a time, which a video keeps from frame to frame. */
 export interface Workspace {
   /** Takes the pixels and runs the plan's first passes. The graph is valid until the next call. */
-  findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & { cutTiles: number }>;
+  findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & Change>;
   /** Runs the last passes. Given `pixels` for want of a merge, it runs the first ones too. */
   paint(plan: Plan, from: Regions | Pixels, into: LabelTarget, pacer: Pacer): Promise<Painted>;
   destroy(): void;

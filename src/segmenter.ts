@@ -8,7 +8,7 @@ import type { GpuWorkspace } from './gpu/workspace.js';
 import { isBlob, readPixels } from './input/browser-image.js';
 import { type Prepared, prepare, takesBytes } from './input/prepare.js';
 import { type Captured, capture, inspect, type Picture } from './input/source.js';
-import { type History, runJob } from './job.js';
+import { runJob } from './job.js';
 import { type Images, inOrder } from './many.js';
 import {
   checkOptionsFit,
@@ -21,7 +21,7 @@ import { Pacer, runNow } from './pacer.js';
 import { makePlan } from './plan/plan.js';
 import type { Platform } from './platform.js';
 import type { BackendName, ClusterMap, GpuClusters, GpuSegmentation, ImageSource, Segmentation } from './types.js';
-import { Tracker } from './video/tracker.js';
+import { History } from './video/history.js';
 
 /** The result's type follows from `connectivity`. */
 export type ResultOf<Options extends SegmentOptions> = 'connectivity' extends keyof Options
@@ -35,7 +35,8 @@ export type EncodeOptions = Omit<
 >;
 
 /** A video's memory. It owns a workspace, which holds the last frame. */
-interface Stream extends History {
+interface Stream {
+  history: History;
   home: { backend: Backend; workspace: Workspace } | undefined;
 }
 
@@ -199,7 +200,7 @@ export class Segmenter {
       this.checkAlive();
     };
     check();
-    if (options.warmStart) this.stream ??= { tracker: new Tracker(), last: undefined, home: undefined };
+    if (options.warmStart) this.stream ??= { history: new History(), home: undefined };
     const stream = options.warmStart ? this.stream : undefined;
     const turn = stream && this.gates.warm.enter(0, options.signal);
     turn?.catch(() => {});
@@ -246,7 +247,7 @@ export class Segmenter {
     const home = stream?.home;
     if (stream && home?.backend !== backend) {
       home?.backend.discard(home.workspace);
-      stream.last = undefined;
+      stream.history.take();
     }
     const workspace = home?.backend === backend ? home.workspace : backend.take();
     let loan: ReturnType<GpuBackend['lend']> | undefined;
@@ -255,7 +256,7 @@ export class Segmenter {
       const prepared = await this.prepareFor(backend, workspace, picture, options, pacer);
       loan = gpu?.lend(4 * width * height);
       const into: LabelTarget = loan?.[0] ?? options.out;
-      const { labels, count, ids } = await runJob(workspace, prepared, options, into, pacer, stream);
+      const { labels, count, ids } = await runJob(workspace, prepared, options, into, pacer, stream?.history);
       pacer.progress(1);
       if (stream) stream.home = { backend, workspace };
       else backend.give(workspace);

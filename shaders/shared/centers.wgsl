@@ -1,4 +1,4 @@
-// Per centre: (scaled x, scaled y, spread, 0), then its colour groups.
+// Per centre: (scaled x, scaled y, spread, its label in the last frame), then its colour groups.
 @group(0) @binding(6) var<storage, read_write> centers: array<vec4i>;
 
 fn centerOf(label: i32) -> i32 {

@@ -37,8 +37,9 @@ fn seedCluster(cell: vec2i) {
       }
     }
   }
-  let center = centerOf(cell.y * params.columns + cell.x);
-  centers[center] = vec4i(toPixels(best) * params.clusterScale, params.firstSpread, 0);
+  let cluster = cell.y * params.columns + cell.x;
+  let center = centerOf(cluster);
+  centers[center] = vec4i(toPixels(best) * params.clusterScale, params.firstSpread, cluster);
   for (var group = 0; group < params.groups; group++) {
     centers[center + 1 + group] = feature(sampleAt(best), group);
   }

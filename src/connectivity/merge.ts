@@ -31,8 +31,8 @@ const FIRST_BUCKET = (1023 - 32) << (20 - BUCKET_SHIFT);
 const BUCKETS = 256 << (20 - BUCKET_SHIFT);
 /** Oversize joins come after all others, smallest first. */
 const OVERSIZE_PENALTY = 2 ** 160;
-/** Pieces that shared a region in the last frame join at 0.6 of the cost. */
-const LOYALTY = 0.13;
+/** Pieces that shared a region in the last frame join at 0.74 of the cost. */
+const LOYALTY = 0.3;
 /** Borders handled between pauses. */
 const BATCH = 1 << 16;
 
@@ -58,7 +58,7 @@ export class Merger {
   private pieces = 0;
   private borders: Int32Array = new Int32Array(0);
   private borderCount = 0;
-  private lastIds: Int32Array | undefined;
+  private lastRegions: Int32Array | undefined;
   private countRule: CountRule | undefined;
   private readonly table = new BorderTable();
   private readonly heads = new Int32Array(BUCKETS);
@@ -67,11 +67,11 @@ export class Merger {
   private readonly cost = new Float64Array(1);
   private readonly costBits = new Int32Array(this.cost.buffer);
 
-  /** `lastIds` gives each piece the id of its region in the last frame, or -1. */
-  *merge(graph: PieceGraph, rule: MergeRule, lastIds?: Int32Array): Work {
+  /** `lastRegions` gives each piece its region in the last frame, or -1. */
+  *merge(graph: PieceGraph, rule: MergeRule, lastRegions?: Int32Array): Work {
     this.load(graph);
     this.countRule = rule.kind === 'count' ? rule : undefined;
-    this.lastIds = lastIds;
+    this.lastRegions = lastRegions;
     if (rule.kind === 'raster') this.joinInRasterOrder(graph, rule.leastArea);
     else if (rule.leastArea > 1) yield* this.joinCheapest(1, rule.leastArea);
     if (rule.kind !== 'count') return;
@@ -125,7 +125,7 @@ export class Merger {
     const from = joined * stride;
     const area = means[to] + means[from];
     const share = means[from] / area;
-    if (this.lastIds && share > 0.5) this.lastIds[kept] = this.lastIds[joined];
+    if (this.lastRegions && share > 0.5) this.lastRegions[kept] = this.lastRegions[joined];
     means[to] = area;
     for (let field = 1; field < stride; field++) means[to + field] += (means[from + field] - means[to + field]) * share;
     this.parents[joined] = kept;
@@ -171,11 +171,12 @@ export class Merger {
 
   /** The bucket for joining two roots. */
   private price(one: number, other: number, at: number): number {
-    const { stride, countRule, lastIds } = this;
+    const { stride, countRule, lastRegions } = this;
     const first = Math.imul(one, stride);
     const second = Math.imul(other, stride);
     const cost = countRule ? this.countCost(countRule, first, second, at) : this.colorCost(first, second);
-    this.cost[0] = lastIds && lastIds[one] === lastIds[other] && lastIds[one] >= 0 ? cost * LOYALTY : cost;
+    this.cost[0] =
+      lastRegions && lastRegions[one] === lastRegions[other] && lastRegions[one] >= 0 ? cost * LOYALTY : cost;
     return Math.min(Math.max((this.costBits[1] >> BUCKET_SHIFT) - FIRST_BUCKET, 0), BUCKETS - 1);
   }
 

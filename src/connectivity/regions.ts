@@ -1,6 +1,6 @@
 import type { Regions } from '../backend.js';
 import type { Constants } from '../plan/constants.js';
-import { CENTER_COLOR } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_FOREBEAR } from '../plan/layout.js';
 import { MEAN_COLOR, type Merger } from './merge.js';
 
 /** Finishes a merge, and gives it as the table and centres that the last passes apply. */
@@ -19,4 +19,10 @@ export function regionsOf(merger: Merger, pieces: number, constants: Constants):
     }
   }
   return { count, regionOf: parents.subarray(0, pieces), centers };
+}
+
+/** Notes in each centre which region of the last frame it continues. */
+export function markForebears({ count, centers }: Regions, forebears: Int32Array): void {
+  const stride = centers.length / count;
+  for (let region = 0; region < count; region++) centers[region * stride + CENTER_FOREBEAR] = forebears[region];
 }

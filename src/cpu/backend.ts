@@ -1,8 +1,8 @@
-import type { Backend, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
+import type { Backend, Change, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
 import { inBands, type Pacer } from '../pacer.js';
-import { CENTER_COLOR, TILE } from '../plan/layout.js';
-import { extentOf, type Pass, type Stage } from '../plan/passes.js';
+import { CENTER_COLOR } from '../plan/layout.js';
+import { extentOf, type Pass, type Stage, tileCount } from '../plan/passes.js';
 import { type Plan, progressAfter } from '../plan/plan.js';
 import { absorb } from './absorb.js';
 import { assign } from './assign.js';
@@ -43,10 +43,10 @@ const STAGES: Record<Stage, (state: State, pass: Pass, firstRow: number, endRow:
 class CpuWorkspace implements Workspace {
   private readonly state = new State();
 
-  async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & { cutTiles: number }> {
+  async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & Change> {
     const { state } = this;
     await this.cluster(plan, pixels, pacer);
-    return { ...state.graph(), cutTiles: state.cutTiles };
+    return { ...state.graph(), ...state.change };
   }
 
   async paint(plan: Plan, from: Regions | Pixels, into: LabelTarget, pacer: Pacer): Promise<Painted> {
@@ -60,7 +60,7 @@ class CpuWorkspace implements Workspace {
       state.regionCenters = from.centers;
       state.order = sized(state.order, from.count).fill(-1, 0, from.count);
     }
-    if (plan.warm) [state.labels, state.previous] = [state.previous, state.labels];
+    if (plan.start === 'held') [state.labels, state.previous] = [state.previous, state.labels];
     state.labels = sized(state.labels, size);
     const labels = (into as Int32Array | undefined) ?? new Int32Array(size);
     state.output = labels;
@@ -71,7 +71,7 @@ class CpuWorkspace implements Workspace {
     state.setPixels({ source: new Uint8Array(0), mask: undefined });
     pacer.profile.distances = state.distances;
     pacer.profile.workspaceBytes = Object.values(state).reduce((sum, field) => sum + (field?.byteLength ?? 0), 0);
-    return { labels, order: state.order, cutTiles: state.cutTiles };
+    return { labels, order: state.order, ...state.change };
   }
 
   destroy(): void {}
@@ -84,16 +84,18 @@ class CpuWorkspace implements Workspace {
     state.setConstants(plan.constants);
     state.setPixels(pixels);
     state.converged = false;
-    state.energy = state.cutTiles = state.distances = 0;
-    if (plan.warm) {
+    state.energy = state.distances = 0;
+    state.change = { changedTiles: 0, cutTiles: 0 };
+    if (plan.start !== 'cold') {
       state.fresh = sized(state.fresh, samples * 4 * groups);
-      state.still = sized(state.still, Math.ceil(latticeWidth / TILE) * Math.ceil(latticeHeight / TILE));
+      if (plan.start === 'moving') [state.features, state.fresh] = [state.fresh, state.features];
     } else {
       state.features = sized(state.features, samples * 4 * groups);
       state.clusters = sized(state.clusters, samples);
       state.centers = sized(state.centers, columns * rows * (CENTER_COLOR + 4 * groups));
       state.sums = sized(state.sums, sums).fill(0, 0, sums);
     }
+    if (plan.start !== 'held') state.tiles = sized(state.tiles, tileCount(plan.constants)).fill(0);
     if (plan.merge) {
       for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const)
         state[name] = sized(state[name], samples);

@@ -1,17 +1,11 @@
 // Which pixels lie on a boundary cannot be predicted, so `expand` and `refine` list them without a
 // branch and settle them here, in a loop of their own. No other pixel is ever converted to Lab.
 
-import { CENTER_COLOR, TILE, TILE_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_FOREBEAR, STILL, TILE, TILE_SHIFT } from '../plan/layout.js';
+import type { Pass } from '../plan/passes.js';
 import { levelsToLab, writeLevels } from './color.js';
 import { any, colorGap, furtherGap, spaceGap } from './distance.js';
 import type { State } from './state.js';
-
-/** What a pixel gains in a warm frame by siding with a pixel that shared its region in the last one. */
-const marginAt = (state: State, x: number, y: number): number => {
-  const { shift, latticeWidth, margin } = state.constants;
-  const tilesAcross = (latticeWidth + TILE - 1) >> TILE_SHIFT;
-  return Math.imul(state.still[(y >> (shift + TILE_SHIFT)) * tilesAcross + (x >> (shift + TILE_SHIFT))], margin);
-};
 
 /** Fills `state.colors` with the first three channels of each disputed pixel. */
 function loadColors(state: State, count: number, rowStart: number): void {
@@ -27,53 +21,68 @@ function loadColors(state: State, count: number, rowStart: number): void {
   if (!constants.raw) levelsToLab(colors, 0, 4 * count, constants);
 }
 
-/** What only some jobs add to each dispute's handicap: further channels, and a warm frame's margin. */
-function addFurtherTerms(state: State, warm: number, count: number, y: number): void {
-  const { labels, previous, regionCenters, levels, disputes, terms } = state;
-  const { width, channels, groups } = state.constants;
+/**
+ * In a still tile a pixel stays in the region that it was in. Every fourth frame a strong enough colour
+ * may overrule that. Leaves the disputes that remain, with their terms, and counts them.
+ */
+function keepSides(state: State, frame: number, count: number, y: number, reach: number): number {
+  const { labels, previous, regionCenters, tiles, disputes, terms } = state;
+  const { width, shift, latticeWidth, margin, groups } = state.constants;
+  const centerStride = CENTER_COLOR + 4 * groups;
+  const tileShift = (shift + TILE_SHIFT) | 0;
+  const tileRow = Math.imul(y >> tileShift, (latticeWidth + TILE - 1) >> TILE_SHIFT);
+  const isFirm = any(((y >> tileShift) + frame) & 3);
+  const rowStart = Math.imul(y, width);
+  let open = 0;
   for (let index = 0; index < count; index++) {
-    const pixel = y * width + disputes[index];
-    const before = pixel + terms[3 * index];
-    const after = pixel + terms[3 * index + 1];
-    if (channels > 3) {
-      terms[3 * index + 2] +=
-        furtherGap(state, regionCenters, labels[after] * (CENTER_COLOR + 4 * groups), levels, 4 * groups * pixel) -
-        furtherGap(state, regionCenters, labels[before] * (CENTER_COLOR + 4 * groups), levels, 4 * groups * pixel);
+    const x = disputes[index];
+    const pixel = (rowStart + x) | 0;
+    const ahead = reach ? reach | 0 : terms[2 * index];
+    const before = labels[(pixel - reach) | 0];
+    const after = labels[(pixel + ahead) | 0];
+    const was = previous[pixel];
+    const notBefore = any(regionCenters[Math.imul(before, centerStride) | CENTER_FOREBEAR] ^ was);
+    const notAfter = any(regionCenters[Math.imul(after, centerStride) | CENTER_FOREBEAR] ^ was);
+    const side = (notAfter - notBefore) & -(tiles[tileRow + (x >> tileShift)] & STILL);
+    if (side & isFirm) {
+      labels[pixel] = before ^ ((before ^ after) & (side >> 31));
+      continue;
     }
-    if (warm) {
-      const side = any(previous[after] ^ previous[pixel]) - any(previous[before] ^ previous[pixel]);
-      terms[3 * index + 2] += Math.imul(marginAt(state, disputes[index], y), side);
-    }
+    terms[2 * open + 1] = (reach ? 0 : terms[2 * index + 1]) + Math.imul(side, margin);
+    terms[2 * open] = ahead;
+    disputes[open++] = x;
   }
+  return open;
+}
+
+/** What the channels after the third add to the case for the region whose centre is at `after`. */
+function furtherGain(state: State, pixel: number, before: number, after: number): number {
+  const { regionCenters, levels } = state;
+  const at = 4 * state.constants.groups * pixel;
+  return furtherGap(state, regionCenters, after, levels, at) - furtherGap(state, regionCenters, before, levels, at);
 }
 
 /**
- * Settles the first `count` of `state.disputes`, all in row `y`. Each pixel takes the region of the
- * pixel `reach` before it, unless that of the one `reach` after is nearer. With `reach` 0,
- * `state.terms` gives each dispute those two offsets and a handicap for the second.
+ * Settles the first `listed` of `state.disputes`, all in row `y`. Each pixel takes the region of the
+ * pixel `reach` before it, unless that of the one `reach` after is nearer. With `reach` 0 it
+ * keeps its own, and `state.terms` gives each dispute the offset of a rival and the rival's handicap.
  */
-export function settle(state: State, warm: number, count: number, y: number, reach: number): void {
+export function settle(state: State, { warm, frame }: Pass, listed: number, y: number, reach: number): void {
   const { labels, regionCenters, colors, disputes, terms } = state;
   const { width, regionScale, channels, groups } = state.constants;
   const centerStride = CENTER_COLOR + 4 * groups;
   const scaledY = Math.imul(y, regionScale);
   const rowStart = Math.imul(y, width);
-  const [back, ahead] = [-reach | 0, reach | 0];
-  const hasFurther = warm !== 0 || channels > 3;
-  for (let at = 0; hasFurther && reach > 0 && at < 3 * count; at += 3) {
-    terms[at] = -reach;
-    terms[at + 1] = reach;
-    terms[at + 2] = 0;
-  }
-  if (hasFurther) addFurtherTerms(state, warm, count, y);
-  const hasTerms = hasFurther || reach === 0;
+  const back = reach | 0;
+  const count = warm ? keepSides(state, frame, listed, y, reach) : listed;
+  const hasTerms = warm !== 0 || reach === 0;
   loadColors(state, count, rowStart);
 
   for (let index = 0; index < count; index++) {
     const x = disputes[index];
     const pixel = (rowStart + x) | 0;
-    const before = labels[(pixel + (hasTerms ? terms[3 * index] : back)) | 0];
-    const after = labels[(pixel + (hasTerms ? terms[3 * index + 1] : ahead)) | 0];
+    const before = labels[(pixel - back) | 0];
+    const after = labels[(pixel + (hasTerms ? terms[2 * index] : back)) | 0];
     const beforeAt = Math.imul(before, centerStride);
     const afterAt = Math.imul(after, centerStride);
     const first = colors[index << 2];
@@ -86,7 +95,8 @@ export function settle(state: State, warm: number, count: number, y: number, rea
     const toBefore =
       colorGap(regionCenters, beforeAt, first, second, third, true) +
       spaceGap(regionCenters, beforeAt, scaledX, scaledY, true);
-    const gain = (toAfter - toBefore + (hasTerms ? terms[3 * index + 2] : 0)) | 0;
+    let gain = (toAfter - toBefore + (hasTerms ? terms[2 * index + 1] : 0)) | 0;
+    if (channels > 3) gain += furtherGain(state, pixel, beforeAt, afterAt);
     labels[pixel] = before ^ ((before ^ after) & (gain >> 31));
   }
 }

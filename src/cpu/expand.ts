@@ -37,7 +37,7 @@ function findBlocks(
 }
 
 /** Settles the pixels of row `y`, `offset` from the blocks' middles, whose neighbours at `reach` disagree. */
-function settleBetween(state: State, warm: number, blockCount: number, offset: number, y: number, reach: number): void {
+function settleBetween(state: State, pass: Pass, blockCount: number, offset: number, y: number, reach: number): void {
   const { labels, blocks, disputes } = state;
   const rowStart = y * state.constants.width;
   let count = 0;
@@ -46,11 +46,12 @@ function settleBetween(state: State, warm: number, blockCount: number, offset: n
     disputes[count] = x;
     count = (count + any(labels[(rowStart + x - reach) | 0] ^ labels[(rowStart + x + reach) | 0])) | 0;
   }
-  settle(state, warm, count, y, reach);
+  settle(state, pass, count, y, reach);
 }
 
 /** A middle follows its top and bottom where they agree, and else chooses between left and right. */
-function settleMiddles(state: State, { step, warm }: Pass, blockCount: number, y: number): void {
+function settleMiddles(state: State, pass: Pass, blockCount: number, y: number): void {
+  const { step } = pass;
   const { labels, blocks, disputes } = state;
   const { width } = state.constants;
   const down = step * width;
@@ -66,7 +67,7 @@ function settleMiddles(state: State, { step, warm }: Pass, blockCount: number, y
     disputes[count] = x;
     count = (count + (split & any(left ^ right))) | 0;
   }
-  settle(state, warm, count, y, step);
+  settle(state, pass, count, y, step);
 }
 
 /**
@@ -76,16 +77,16 @@ function settleMiddles(state: State, { step, warm }: Pass, blockCount: number, y
 export function expand(state: State, pass: Pass, firstRow: number, endRow: number): void {
   const { labels, blocks } = state;
   const { width, height } = state.constants;
-  const { step, warm } = pass;
+  const { step } = pass;
   const down = step * width;
-  if (firstRow === 0) settleBetween(state, warm, findBlocks(labels, blocks, 0, 0, width, step) - 1, 0, 0, step);
+  if (firstRow === 0) settleBetween(state, pass, findBlocks(labels, blocks, 0, 0, width, step) - 1, 0, 0, step);
   for (let y = (2 * firstRow + 1) * step; y < Math.min(2 * endRow * step, height); y += 2 * step) {
     const middle = y * width;
     labels.copyWithin(middle, middle - down, middle - down + width);
     if (y + step >= height) break;
     const count = findBlocks(labels, blocks, middle - down, middle + down, width, step);
-    settleBetween(state, warm, count - 1, 0, y + step, step);
-    settleBetween(state, warm, count, -step, y, down);
+    settleBetween(state, pass, count - 1, 0, y + step, step);
+    settleBetween(state, pass, count, -step, y, down);
     settleMiddles(state, pass, count, y);
   }
 }

@@ -1,4 +1,4 @@
-import { MASKED, TILE, UNASSIGNED } from '../plan/layout.js';
+import { CHANGED, MASKED, STILL, TILE, TILE_SHIFT, UNASSIGNED } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { accumulate } from './accumulate.js';
 import { contrast, magnitude } from './distance.js';
@@ -19,16 +19,32 @@ function release(state: State, left: number, top: number, right: number, bottom:
   }
 }
 
-/** A tile that differs from its held features by no more than noise keeps them, and its labels. */
-export function hold(state: State, _pass: Pass, firstRow: number, endRow: number): void {
-  const { features, fresh, clusters, mask, still, constants } = state;
+/** Whether a tile or one around it has `bit` set. */
+function hasStirred({ tiles, constants }: State, column: number, row: number, bit: number): boolean {
+  const across = (constants.latticeWidth + TILE - 1) >> TILE_SHIFT;
+  const lastRow = Math.min(row + 1, (constants.latticeHeight - 1) >> TILE_SHIFT);
+  const left = Math.max(column - 1, 0);
+  const right = Math.min(column + 1, across - 1);
+  let bits = 0;
+  for (let start = Math.max(row - 1, 0) * across; start <= lastRow * across; start += across) {
+    bits |= tiles[start + left] | tiles[start + column] | tiles[start + right];
+  }
+  return (bits & bit) !== 0;
+}
+
+/**
+ * A tile that differs from its held features by no more than noise keeps them, and its labels,
+ * unless a tile beside it changed in the last frame: faint edges move along with strong ones.
+ */
+export function hold(state: State, { step, warm, frame }: Pass, firstRow: number, endRow: number): void {
+  const { features, fresh, clusters, mask, tiles, constants } = state;
   const { latticeWidth, latticeHeight, channels, masked } = constants;
   const stride = 4 * constants.groups;
   const tilesAcross = Math.ceil(latticeWidth / TILE);
-  for (let tileRow = firstRow; tileRow < endRow; tileRow++) {
+  for (let tileRow = firstRow * step; tileRow < endRow * step; tileRow += step) {
     const top = tileRow * TILE;
     const bottom = Math.min(top + TILE, latticeHeight);
-    for (let tileColumn = 0; tileColumn < tilesAcross; tileColumn++) {
+    for (let tileColumn = 0; tileColumn < tilesAcross; tileColumn += step) {
       const left = tileColumn * TILE;
       const right = Math.min(left + TILE, latticeWidth);
       let churn = 0;
@@ -51,9 +67,14 @@ export function hold(state: State, _pass: Pass, firstRow: number, endRow: number
       // Limits are for a whole tile: the mean of a cut-off one is noisier.
       const drift = magnitude(first) + magnitude(second) + magnitude(third);
       changed ||= drift > constants.drift * TILE * TILE || churn > constants.churn * TILE * TILE;
-      if (drift > constants.cutDrift * (right - left) * (bottom - top)) state.cutTiles++;
-      still[tileRow * tilesAcross + tileColumn] = changed ? 0 : 1;
-      if (changed) release(state, left, top, right, bottom);
+      if (drift > constants.cutDrift * (right - left) * (bottom - top)) state.change.cutTiles++;
+      if (changed) state.change.changedTiles++;
+      if (!warm) continue;
+      const tile = tileRow * tilesAcross + tileColumn;
+      const isStill = !changed && !hasStirred(state, tileColumn, tileRow, CHANGED << (~frame & 1));
+      tiles[tile] =
+        (tiles[tile] & (CHANGED << (~frame & 1))) | (changed ? CHANGED << (frame & 1) : 0) | (isStill ? STILL : 0);
+      if (!isStill) release(state, left, top, right, bottom);
     }
   }
 }

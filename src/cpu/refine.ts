@@ -62,7 +62,7 @@ function findBoundary(
   return count;
 }
 
-function refineRow(state: State, { phase, warm }: Pass, y: number): void {
+function refineRow(state: State, pass: Pass, y: number): void {
   const { labels, disputes, terms } = state;
   const { width, height, smoothness } = state.constants;
   const rowStart = y * width;
@@ -70,7 +70,7 @@ function refineRow(state: State, { phase, warm }: Pass, y: number): void {
   const down = y + 1 < height ? width : 0;
   const insideRow = (up ? 255 : 0x1f) & (down ? 255 : 0xf1);
 
-  const count = findBoundary(labels, disputes, rowStart, phase & 1, width, up, down);
+  const count = findBoundary(labels, disputes, rowStart, pass.phase & 1, width, up, down);
 
   // The offset of each edge neighbour, by half its bit's place.
   const offsets = [1, width, -1, -width];
@@ -82,21 +82,19 @@ function refineRow(state: State, { phase, warm }: Pass, y: number): void {
     const right = x + 1 < width ? 1 : 0;
     const inside = insideRow & (left ? 255 : 0xc7) & (right ? 255 : 0x7c);
     const own = ringOf(labels, pixel, left, right, up, down, labels[pixel]) & inside;
-    // The rival is the last edge neighbour in another region; the ally, the last in the pixel's own.
+    // The rival is the last edge neighbour in another region.
     const toRival = offsets[(31 - Math.clz32(~own & inside & EDGE_BITS)) >> 1];
-    const toAlly = offsets[(31 - Math.clz32((own & EDGE_BITS) | 1)) >> 1];
     const rival = labels[(pixel + toRival) | 0];
     const rivals = ringOf(labels, pixel, left, right, up, down, rival) & inside;
     // The pixel may leave only if its edge allies stay joined around it, in one arc.
     const twice = own | (own << 8);
     const arcs = countBits(own & EDGE_BITS & ~((twice >> 1) & (twice >> 2)));
     disputes[open] = x;
-    terms[3 * open] = toAlly;
-    terms[3 * open + 1] = toRival;
-    terms[3 * open + 2] = Math.imul(smoothness, countBits(own) - countBits(rivals));
+    terms[2 * open] = toRival;
+    terms[2 * open + 1] = Math.imul(smoothness, countBits(own) - countBits(rivals));
     open = (open + 1 - any((arcs ^ 1) | ((rival | labels[pixel]) >> 31))) | 0;
   }
-  settle(state, warm, open, y, 0);
+  settle(state, pass, open, y, 0);
 }
 
 /** Boundary pixels reconsider their region. No two pixels of one phase touch, so their order is free. */

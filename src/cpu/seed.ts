@@ -1,4 +1,4 @@
-import { CENTER_COLOR, CENTER_SPREAD } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_FOREBEAR, CENTER_SPREAD } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { State } from './state.js';
 
@@ -58,6 +58,7 @@ export function seedCluster(state: State, cellColumn: number, cellRow: number): 
   const from = (bestRow * latticeWidth + bestColumn) * stride;
   centers[center] = Math.imul(bestColumn << shift, clusterScale);
   centers[center + 1] = Math.imul(bestRow << shift, clusterScale);
+  centers[center + CENTER_FOREBEAR] = cellRow * constants.columns + cellColumn;
   centers[center + CENTER_SPREAD] = constants.firstSpread;
   for (let channel = 0; channel < stride; channel++)
     centers[center + CENTER_COLOR + channel] = features[from + channel];

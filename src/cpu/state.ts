@@ -12,14 +12,13 @@ export class State {
   levels: Uint16Array = new Uint16Array(0);
   mask: Uint8Array = new Uint8Array(0);
 
-  /** Per lattice sample. `fresh` holds a warm frame's features until `hold` accepts them. */
+  /** Per lattice sample. `fresh` holds the features that `hold` compares with them. */
   features = new Uint16Array(0);
   fresh = new Uint16Array(0);
   clusters = new Int32Array(0);
   pieceOf = new Int32Array(0);
-  /** Per tile: 1 where the frame has not changed. */
-  still = new Uint8Array(0);
-  cutTiles = 0;
+  tiles = new Uint8Array(0);
+  change = { changedTiles: 0, cutTiles: 0 };
 
   /** Per cluster. Sums are whole numbers under 2^53. */
   centers = new Int32Array(0);

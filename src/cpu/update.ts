@@ -10,9 +10,9 @@ function scaledMean(sum: number, count: number, scale: number): number {
   return (Math.imul(whole, scale) + (scale >> 8) * fraction + (((scale & 255) * fraction) >> 8)) | 0;
 }
 
-/** Whether a mean position lies over half a cell outside cell `cell`. */
+/** Whether a mean position lies over 3/8 of a cell from the middle of cell `cell`. */
 function hasDrifted(sum: number, count: number, cell: number, cellSize: number): boolean {
-  return Math.abs(Math.floor(sum / count) - cell * cellSize - (cellSize >> 1)) > cellSize;
+  return Math.abs(Math.floor(sum / count) - cell * cellSize - (cellSize >> 1)) > (3 * cellSize) >> 3;
 }
 
 function park(state: State, center: number, column: number, row: number): void {
@@ -24,8 +24,8 @@ function park(state: State, center: number, column: number, row: number): void {
     centers[center + CENTER_COLOR + channel] = channel ? zeroOthers : zeroFirst;
 }
 
-/** Moves each centre to the mean of its samples. A warm frame reseeds the empty and the stray. */
-export function update(state: State, { warm }: Pass, firstRow: number, endRow: number): void {
+/** Moves each centre to the mean of its samples. A video's frame reseeds the empty and the stray. */
+export function update(state: State, { warm, reseed }: Pass, firstRow: number, endRow: number): void {
   if (state.converged) return;
   const { sums, centers, constants } = state;
   const { columns, channels, cellSize, clusterScale } = constants;
@@ -38,7 +38,7 @@ export function update(state: State, { warm }: Pass, firstRow: number, endRow: n
       const spread = sums[from + SUM_SPREAD];
       sums[from + SUM_SPREAD] = 0;
       if (
-        warm &&
+        reseed &&
         (count === 0 ||
           hasDrifted(sums[from + SUM_X], count, column, cellSize) ||
           hasDrifted(sums[from + SUM_Y], count, row, cellSize))
@@ -53,6 +53,7 @@ export function update(state: State, { warm }: Pass, firstRow: number, endRow: n
           centers[center + CENTER_COLOR + channel] = (sums[from + SUM_COLOR + channel] + (count >> 1)) / count;
         }
       } else if (constants.vlfeat) park(state, center, column, row);
+      for (let field = 0; reseed && !warm && field < SUM_COLOR + channels; field++) sums[from + field] = 0;
     }
   }
 }

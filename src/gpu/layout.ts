@@ -9,6 +9,7 @@ export const CONTROL_CONVERGED = 4;
 export const CONTROL_ENERGY = 5;
 export const CONTROL_LAST_ENERGY = 7;
 export const CONTROL_FIRST_ENERGY = 9;
+export const CONTROL_CHANGED_TILES = 11;
 export const CONTROL_WORDS = 12;
 
 /** Words of marks that share one count. */

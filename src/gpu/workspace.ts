@@ -1,17 +1,24 @@
-import type { GpuImage, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
+import type { Change, GpuImage, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
 import { sized } from '../cpu/state.js';
 import type { Pacer } from '../pacer.js';
 import { fillTables } from '../plan/color-tables.js';
 import { rgbaShape } from '../plan/constants.js';
-import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS, TILE } from '../plan/layout.js';
-import { graphPasses, type Pass, pass } from '../plan/passes.js';
+import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS } from '../plan/layout.js';
+import { graphPasses, type Pass, pass, tileCount } from '../plan/passes.js';
 import { makePlan, type Plan, progressAfter } from '../plan/plan.js';
 import type { SampleFormat } from '../plan/scale.js';
 import type { GpuBackend } from './backend.js';
 import { BufferSet, writeBytes } from './buffers.js';
 import { chunksFor, type Dispatch, dispatchesOf, SLOTS_PER_PIECE, slicesOf } from './dispatches.js';
-import { CHUNK_WORDS, CONTROL_BORDERS, CONTROL_CUT_TILES, CONTROL_PIECES, CONTROL_WORDS } from './layout.js';
+import {
+  CHUNK_WORDS,
+  CONTROL_BORDERS,
+  CONTROL_CHANGED_TILES,
+  CONTROL_CUT_TILES,
+  CONTROL_PIECES,
+  CONTROL_WORDS,
+} from './layout.js';
 import { Recorder } from './recorder.js';
 import type { Read } from './trips.js';
 import { formatFlags, ImageTexture, isTexture } from './upload.js';
@@ -43,7 +50,7 @@ export class GpuWorkspace implements Workspace {
     this.imageTexture = new ImageTexture(backend.device);
   }
 
-  async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & { cutTiles: number }> {
+  async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & Change> {
     const { buffers } = this;
     const { channels } = plan.constants;
     // Should the pieces not fit, the clusters are still there and only the graph is made again.
@@ -82,7 +89,7 @@ export class GpuWorkspace implements Workspace {
           'source' in from
             ? this.load(encoder, plan, from)
             : this.upload('regionOf', from.regionOf, HEADROOM) + this.upload('regionCenters', from.centers, HEADROOM);
-        if (plan.warm) buffers.swap('labels', 'previous');
+        if (plan.start === 'held') buffers.swap('labels', 'previous');
         buffers.reserve('labels', 4 * size);
         buffers.reserve('order', 4 * regions, HEADROOM);
         // The source has been read for the last time by then.
@@ -102,7 +109,7 @@ export class GpuWorkspace implements Workspace {
         return {
           labels: lent ? undefined : (out ?? mapped.slice()),
           order: order.slice(),
-          cutTiles: control[CONTROL_CUT_TILES],
+          ...changeIn(control),
         };
       },
     });
@@ -184,9 +191,9 @@ export class GpuWorkspace implements Workspace {
     buffers.reserve('source', Math.max(4 * size, 'image' in source ? 0 : source.byteLength));
     buffers.reserve('control', 4 * CONTROL_WORDS);
     buffers.clear(encoder, 'control');
-    if (plan.warm) {
+    if (plan.start !== 'cold') {
       buffers.reserve('fresh', 8 * groups * samples);
-      buffers.reserve('still', 4 * Math.ceil(latticeWidth / TILE) * Math.ceil(latticeHeight / TILE));
+      if (plan.start === 'moving') buffers.swap('features', 'fresh');
     } else {
       buffers.reserve('features', 8 * groups * samples);
       buffers.reserve('clusters', 4 * samples);
@@ -194,6 +201,8 @@ export class GpuWorkspace implements Workspace {
       buffers.reserve('sums', 8 * columns * rows * sumStride(channels));
       buffers.clear(encoder, 'sums');
     }
+    buffers.reserve('tiles', 4 * tileCount(plan.constants));
+    if (plan.start !== 'held') buffers.clear(encoder, 'tiles');
     if (plan.merge) {
       buffers.reserve('parents', 4 * samples);
       buffers.reserve('pieceOf', 4 * samples);
@@ -212,7 +221,7 @@ export class GpuWorkspace implements Workspace {
     control: Int32Array,
     words: Int32Array,
     borders: Int32Array,
-  ): PieceGraph & { cutTiles: number } {
+  ): PieceGraph & Change {
     const count = control[CONTROL_PIECES];
     const borderCount = control[CONTROL_BORDERS];
     const length = count * sumStride(channels);
@@ -226,7 +235,7 @@ export class GpuWorkspace implements Workspace {
       sums: this.pieceSums,
       borderCount,
       borders: this.borders,
-      cutTiles: control[CONTROL_CUT_TILES],
+      ...changeIn(control),
     };
   }
 
@@ -274,6 +283,10 @@ function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['setting
 function unpackDispatch({ image, width, height }: GpuImage): Dispatch {
   const { grey, srgb } = formatFlags(isTexture(image) ? image.format : '');
   return soleDispatch('unpack', { items: width * height, across: width, srgbTexture: srgb, greyTexture: grey });
+}
+
+function changeIn(control: Int32Array): Change {
+  return { changedTiles: control[CONTROL_CHANGED_TILES], cutTiles: control[CONTROL_CUT_TILES] };
 }
 
 /** From (low, high) words to numbers. */

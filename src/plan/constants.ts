@@ -27,7 +27,9 @@ export function rgbaShape(width: number, height: number): ImageShape {
 }
 
 /** Change that `hold` takes for noise, in units of colour at steadiness 1. See docs/video.md. */
-const NOISE = { drift: 7, churn: 17, outlier: 48, margin: 16 };
+const NOISE = { drift: 6.5, churn: 17, outlier: 48, margin: 16 };
+/** Noise at lattice steps 1 and 2, against that on a coarser one, where a tile averages more pixels. */
+const GRAIN = [2, 1.35];
 /** A tile whose mean colour moves this far votes for a scene cut. */
 const CUT_DRIFT = 24;
 
@@ -48,6 +50,8 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const meanArea = Math.max(area / Math.max(target, 1), 1);
   const steps = (units = 0): number => Math.round(units * scale.costUnit);
   const noise = (units: number): number => (options.warmStart ? steps(units * (options.steadiness ?? 1)) : 0);
+  // Most of the noise is in a and b, which the published methods weigh half as much.
+  const grain = tuning ? (GRAIN[latticeStep - 1] ?? 1) : 1;
   const clusterScale = Math.round((scale.cellLength * 65536) / cellSize);
   const adaptive = options.compactness === 'adaptive';
   // The gain times the largest colour distance stays under 2^30.
@@ -97,9 +101,9 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     /** `refine`: the reward for each neighbour that agrees. */
     smoothness: steps(tuning && tuning.smoothness * Math.sqrt(scale.stiffness)),
     /** A tile has changed when its mean moves by `drift`, its samples by `churn`, or one by `outlier`. */
-    drift: noise(NOISE.drift),
-    churn: noise(NOISE.churn),
-    outlier: noise(NOISE.outlier),
+    drift: noise(NOISE.drift * grain),
+    churn: noise(NOISE.churn * grain),
+    outlier: noise(NOISE.outlier * grain),
     cutDrift: steps(CUT_DRIFT),
     /** In a still tile, the reward for staying on the same side of a boundary as in the last frame. */
     margin: noise(NOISE.margin),

@@ -15,8 +15,9 @@ export const PIECE_CLUSTER = 3;
 export const PIECE_BEFORE = 4;
 export const SUM_COLOR = 5;
 
-/** A centre: scaled x and y, spread, padding, then the channels in groups of four. */
+/** A centre: scaled x and y, spread, its label in the last frame, then the channels in groups of four. */
 export const CENTER_SPREAD = 2;
+export const CENTER_FOREBEAR = 3;
 export const CENTER_COLOR = 4;
 
 /** A border: two pieces, its length in sample edges, and the contrast summed along it. */
@@ -35,3 +36,6 @@ export const TILE = 4;
 export const TILE_SHIFT = 2;
 /** `lab` blurs only across differences from minus this up to this, in bytes. A power of two. */
 export const BLUR_LIMIT = 64;
+/** A tile's flags. `CHANGED` is for even frames, and the bit above it for odd ones. */
+export const STILL = 1;
+export const CHANGED = 2;

@@ -30,8 +30,12 @@ export interface PassSettings {
   reach: number;
   /** Keep the clusters' sums in step with the labels. */
   accumulate: number;
-  /** This frame continues from the last. */
+  /** Still tiles keep what they had in the last frame. */
   warm: number;
+  /** `update`: reseed the clusters that are empty or stray. Unless `warm`, it then zeroes the sums. */
+  reseed: number;
+  /** The frame's number in its video. */
+  frame: number;
   /** `refine`: which quarter of the pixels. `converge`: the iteration. */
   phase: number;
   /** `paint` and `number`: the labels are merged regions, not clusters. */
@@ -43,8 +47,14 @@ export interface Pass extends PassSettings {
 }
 
 export function pass(stage: Stage, settings: Partial<PassSettings> = {}): Pass {
-  return { stage, step: 1, reach: 0, accumulate: 0, warm: 0, phase: 0, merged: 0, ...settings };
+  return { stage, step: 1, reach: 0, accumulate: 0, warm: 0, reseed: 0, frame: 0, phase: 0, merged: 0, ...settings };
 }
+
+/**
+ * How a frame relates to the last: not at all; by its centres alone, while most of the picture moves;
+ * or by its centres and by all that has not changed.
+ */
+export type Start = 'cold' | 'moving' | 'held';
 
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
@@ -55,7 +65,7 @@ export function clusterPasses(
   options: SegmentOptions,
   method: Method,
   grid: Grid,
-  { warm, keepSums }: { warm: boolean; keepSums: boolean },
+  { start, frame, keepSums }: { start: Start; frame: number; keepSums: boolean },
 ): Pass[] {
   const { tuning } = method;
   // One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for.
@@ -69,9 +79,13 @@ export function clusterPasses(
     return passes;
   };
 
-  if (warm) {
-    const settings = { warm: 1, accumulate: 1 };
-    return [pass('update', settings), pass('lab', settings), pass('hold', settings), ...lastSearch(settings)];
+  if (start === 'held') {
+    const warm = { warm: 1, accumulate: 1, frame };
+    return [pass('update', { ...warm, reseed: 1 }), pass('lab', warm), pass('hold', warm), ...lastSearch(warm)];
+  }
+  if (start === 'moving') {
+    // Here `hold` only counts the tiles that changed, and a quarter of them will do.
+    return [pass('lab'), pass('hold', { step: 2 }), pass('update', { reseed: 1 }), ...lastSearch({ accumulate: 1 })];
   }
 
   const step = tuning && cellSamples >= COARSE_CELL_SAMPLES ? 2 * sampleStep : lastStep;
@@ -115,7 +129,7 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
     case 'converge':
       return [1, 1];
     case 'hold':
-      return every(latticeWidth, latticeHeight, TILE);
+      return every(latticeWidth, latticeHeight, TILE * step);
     case 'fill':
       return every(latticeWidth, latticeHeight, 2 * step);
     case 'expand':
@@ -126,4 +140,9 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
     default:
       return every(latticeWidth, latticeHeight, step);
   }
+}
+
+export function tileCount(constants: Constants): number {
+  const [across, down] = extentOf(pass('hold'), constants);
+  return across * down;
 }

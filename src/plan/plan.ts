@@ -4,7 +4,7 @@ import { type Constants, type ImageShape, makeConstants } from './constants.js';
 import { chooseGrid, type Grid } from './grid.js';
 import { CONTRAST_SHIFT } from './layout.js';
 import { METHODS, type Method } from './methods.js';
-import { clusterPasses, graphPasses, labelPasses, type Pass } from './passes.js';
+import { clusterPasses, graphPasses, labelPasses, type Pass, type Start } from './passes.js';
 import { chooseScale, type Scale } from './scale.js';
 
 /** Everything that a backend needs to know about a job, but its pixels. */
@@ -12,8 +12,7 @@ export interface Plan {
   grid: Grid;
   scale: Scale;
   constants: Constants;
-  /** The passes continue from the frame that the workspace holds. */
-  warm: boolean;
+  start: Start;
   /** Up to the graph of pieces; up to the clusters when there is no `merge`. */
   firstPasses: Pass[];
   merge: MergeRule | undefined;
@@ -23,8 +22,8 @@ export interface Plan {
 export interface PlanContext {
   /** Each attempt doubles the seeds. */
   attempt?: number;
-  /** Continue from the frame that the workspace holds. */
-  warm?: boolean;
+  start?: Start;
+  frame?: number;
   /** Leave the clusters' sums true to the final labels. */
   keepSums?: boolean;
 }
@@ -67,7 +66,7 @@ function chooseMerge(
 }
 
 export function makePlan(shape: ImageShape, options: SegmentOptions, context: PlanContext = {}): Plan {
-  const { attempt = 0, warm = false, keepSums = false } = context;
+  const { attempt = 0, start = 'cold', frame = 0, keepSums = false } = context;
   const method = METHODS[options.method ?? 'fast'];
   const grid = chooseGrid(shape, options, method, attempt);
   const scale = chooseScale(shape, options, method);
@@ -79,13 +78,13 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, context: Pl
     grid,
     scale,
     constants,
-    warm,
+    start,
     firstPasses: [
-      ...clusterPasses(constants, options, method, grid, { warm, keepSums }),
+      ...clusterPasses(constants, options, method, grid, { start, frame, keepSums }),
       ...(merged ? graphPasses(constants) : []),
     ],
     merge: merged ? chooseMerge(options, method, grid, scale, shape, constants.shift) : undefined,
-    lastPasses: labelPasses(constants, sweeps, { warm: +warm, merged: +merged }),
+    lastPasses: labelPasses(constants, sweeps, { warm: +(start === 'held'), frame, merged: +merged }),
   };
 }
 

@@ -1,105 +1,103 @@
 import type { Regions } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
+import { sized } from '../cpu/state.js';
 import { PIECE_CLUSTER, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
 
-/** Carries region ids from frame to frame, by way of the pieces. */
+/** Follows regions from frame to frame, by way of their pieces. */
 export class Tracker {
+  /** The id of each region of the latest frame. */
+  ids = new Int32Array(0);
   private nextId = 0;
-  /** The last frame's pieces, listed by cluster, with their centroids and ids. */
+  /** The latest frame's pieces, listed by cluster: the next in the list, the region, and the centroid. */
   private heads = new Int32Array(0);
-  private links = new Int32Array(0);
-  private centroids = new Float64Array(0);
-  private ids = new Int32Array(0);
+  private pieces = new Int32Array(0);
 
-  /** Each piece's id in the last frame: that of the nearest piece of the same cluster, or -1. */
+  /** Each piece's region in the last frame: that of the nearest piece of the same cluster, or -1. */
   recall({ count, sums, channels }: PieceGraph): Int32Array {
-    const { heads, links, centroids, ids } = this;
+    const { heads, pieces } = this;
     const fields = sumStride(channels);
-    const lastIds = new Int32Array(count).fill(-1);
+    const lastRegions = new Int32Array(count);
     for (let piece = 0, at = 0; piece < count; piece++, at += fields) {
-      const x = sums[at + SUM_X] / sums[at + SUM_COUNT];
-      const y = sums[at + SUM_Y] / sums[at + SUM_COUNT];
+      const x = (sums[at + SUM_X] / sums[at + SUM_COUNT]) | 0;
+      const y = (sums[at + SUM_Y] / sums[at + SUM_COUNT]) | 0;
       let least = Infinity;
-      for (let old = heads[sums[at + PIECE_CLUSTER]]; old >= 0; old = links[old]) {
-        const across = centroids[2 * old] - x;
-        const down = centroids[2 * old + 1] - y;
-        const gap = across * across + down * down;
+      let nearest = -1;
+      for (let old = heads[sums[at + PIECE_CLUSTER] | 0]; old >= 0; old = pieces[old]) {
+        const gap = Math.abs(pieces[old + 2] - x) + Math.abs(pieces[old + 3] - y);
         if (gap >= least) continue;
         least = gap;
-        lastIds[piece] = ids[old];
+        nearest = pieces[old + 1];
       }
+      lastRegions[piece] = nearest;
     }
-    return lastIds;
+    return lastRegions;
   }
 
-  /** Gives each region the id that covers most of it, unless another region holds more of that id. */
-  identify(graph: PieceGraph, { count, regionOf }: Regions, clusters: number, lastIds?: Int32Array): Int32Array {
-    const regionIds = new Int32Array(count).fill(-1);
-    if (lastIds) inherit(graph, regionOf, lastIds, regionIds);
+  /** Moves on to a new frame. Returns the region of the last one that each region continues, or -1. */
+  advance(graph: PieceGraph, { count, regionOf }: Regions, clusters: number, lastRegions?: Int32Array): Int32Array {
+    const forebears = new Int32Array(count).fill(-1);
+    if (lastRegions) inherit(graph, regionOf, lastRegions, this.ids.length, forebears);
+    const ids = new Int32Array(count);
     for (let region = 0; region < count; region++) {
-      if (regionIds[region] >= 0) continue;
-      regionIds[region] = this.nextId;
-      this.nextId = (this.nextId + 1) & 0x7fffffff;
+      ids[region] = forebears[region] < 0 ? this.nextId++ & 0x7fffffff : this.ids[forebears[region]];
     }
+    this.ids = ids;
 
     const { sums } = graph;
     const fields = sumStride(graph.channels);
-    if (this.heads.length !== clusters) this.heads = new Int32Array(clusters);
-    if (this.links.length < graph.count) {
-      this.links = new Int32Array(2 * graph.count);
-      this.ids = new Int32Array(2 * graph.count);
-      this.centroids = new Float64Array(4 * graph.count);
-    }
-    const { heads, links, centroids, ids } = this;
-    heads.fill(-1);
+    this.heads = sized(this.heads, clusters).fill(-1);
+    this.pieces = sized(this.pieces, 4 * graph.count, 1.5);
+    const { heads, pieces } = this;
     for (let piece = 0, at = 0; piece < graph.count; piece++, at += fields) {
-      links[piece] = heads[sums[at + PIECE_CLUSTER]];
-      heads[sums[at + PIECE_CLUSTER]] = piece;
-      centroids[2 * piece] = sums[at + SUM_X] / sums[at + SUM_COUNT];
-      centroids[2 * piece + 1] = sums[at + SUM_Y] / sums[at + SUM_COUNT];
-      ids[piece] = regionIds[regionOf[piece]];
+      const cluster = sums[at + PIECE_CLUSTER] | 0;
+      pieces[4 * piece] = heads[cluster];
+      pieces[4 * piece + 1] = regionOf[piece];
+      pieces[4 * piece + 2] = sums[at + SUM_X] / sums[at + SUM_COUNT];
+      pieces[4 * piece + 3] = sums[at + SUM_Y] / sums[at + SUM_COUNT];
+      heads[cluster] = 4 * piece;
     }
-    return regionIds;
+    return forebears;
   }
 }
 
+/** Each region continues the old one that covers most of it, unless another region holds more of that one. */
 function inherit(
   { count, sums, channels }: PieceGraph,
   regionOf: Int32Array,
-  lastIds: Int32Array,
-  regionIds: Int32Array,
+  lastRegions: Int32Array,
+  lastCount: number,
+  forebears: Int32Array,
 ): void {
-  // A claim is the area of one id in one region. It is kept at the first piece that makes it.
+  // A claim is the area of one old region in one new one. It is kept at the first piece that makes it.
   const fields = sumStride(channels);
-  const heads = new Int32Array(regionIds.length).fill(-1);
+  const heads = new Int32Array(forebears.length).fill(-1);
   const links = new Int32Array(count);
   const claims = new Int32Array(count);
-  const strongest = new Int32Array(regionIds.length);
+  const strongest = new Int32Array(forebears.length);
   for (let piece = 0; piece < count; piece++) {
-    if (lastIds[piece] < 0) continue;
+    if (lastRegions[piece] < 0) continue;
     const region = regionOf[piece];
     let claim = heads[region];
-    while (claim >= 0 && lastIds[claim] !== lastIds[piece]) claim = links[claim];
+    while (claim >= 0 && lastRegions[claim] !== lastRegions[piece]) claim = links[claim];
     if (claim < 0) {
       links[piece] = heads[region];
       claim = heads[region] = piece;
     }
-    claims[claim] += sums[piece * fields + SUM_COUNT];
+    claims[claim] += sums[piece * fields + SUM_COUNT] | 0;
     if (claims[claim] <= strongest[region]) continue;
     strongest[region] = claims[claim];
-    regionIds[region] = lastIds[claim];
+    forebears[region] = lastRegions[claim];
   }
 
-  const holders = new Map<number, number>();
-  for (let region = 0; region < regionIds.length; region++) {
-    const id = regionIds[region];
-    if (id < 0) continue;
-    const holder = holders.get(id);
-    if (holder !== undefined && strongest[holder] >= strongest[region]) {
-      regionIds[region] = -1;
-      continue;
+  const heirs = new Int32Array(lastCount).fill(-1);
+  for (let region = 0; region < forebears.length; region++) {
+    const old = forebears[region];
+    if (old < 0) continue;
+    const rival = heirs[old];
+    if (rival >= 0 && strongest[rival] >= strongest[region]) forebears[region] = -1;
+    else {
+      if (rival >= 0) forebears[rival] = -1;
+      heirs[old] = region;
     }
-    if (holder !== undefined) regionIds[holder] = -1;
-    holders.set(id, region);
   }
 }
