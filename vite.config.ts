@@ -53,15 +53,16 @@ const library: ViteUserConfig = {
     },
   },
   test: {
-    include: ['test/**/*.test.ts'],
+    // Tests run the built package, natively: Vitest's own loader would slow the hot loops many times over.
+    alias: { 'webgpu-slic/render': here('dist/render.js'), 'webgpu-slic/node': here('dist/node.js'), 'webgpu-slic': here('dist/main.js') },
+    server: { deps: { external: [/\/dist\//] } },
     globalSetup: 'test/support/global-setup.ts',
     // Dawn has crashed in worker threads.
     pool: 'forks',
     maxWorkers: 2,
     testTimeout: 180_000,
-    hookTimeout: 120_000,
+    hookTimeout: 180_000,
   },
-  resolve: selfAliases('src/node/main.ts'),
 };
 
 const demo: ViteUserConfig = {
