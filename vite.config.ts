@@ -54,7 +54,11 @@ const library: ViteUserConfig = {
   },
   test: {
     // Tests run the built package, natively: Vitest's own loader would slow the hot loops many times over.
-    alias: { 'webgpu-slic/render': here('dist/render.js'), 'webgpu-slic/node': here('dist/node.js'), 'webgpu-slic': here('dist/main.js') },
+    alias: {
+      'webgpu-slic/render': here('dist/render.js'),
+      'webgpu-slic/node': here('dist/node.js'),
+      'webgpu-slic': here('dist/main.js'),
+    },
     server: { deps: { external: [/\/dist\//] } },
     globalSetup: 'test/support/global-setup.ts',
     // Dawn has crashed in worker threads.

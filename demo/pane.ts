@@ -33,11 +33,7 @@ export class Pane {
     readonly segmenter: Segmenter,
     private readonly onDeviceLost: () => void,
   ) {
-    this.figure.append(
-      this.canvas,
-      this.lattice,
-      create('div', { className: 'cursor' }),
-      this.caption);
+    this.figure.append(this.canvas, this.lattice, create('div', { className: 'cursor' }), this.caption);
     this.figure.addEventListener('pointermove', ({ clientX, clientY }) => {
       const { left, top } = this.figure.getBoundingClientRect();
       this.figure.parentElement?.style.setProperty('--focus', `${clientX - left}px ${clientY - top}px`);

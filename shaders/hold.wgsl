@@ -56,7 +56,8 @@ fn main(invocation: Invocation) {
   // Limits are for a whole tile: the mean of a cut-off one is noisier.
   let drift = total(vec4i(abs(shifted), 0));
   changed = changed || drift > params.drift * TILE * TILE || churn > params.churn * TILE * TILE;
-  if (drift > params.cutDrift * (end.x - start.x) * (end.y - start.y)) {
+  let replaced = drift > params.cutDrift * (end.x - start.x) * (end.y - start.y);
+  if (replaced) {
     atomicAdd(&control[CONTROL_CUT_TILES], 1);
   }
   if (changed) {
@@ -68,7 +69,7 @@ fn main(invocation: Invocation) {
   let lastBit = i32(CHANGED) << u32(~params.frame & 1);
   let isStill = !changed && !hasStirred(placeOf(item), lastBit);
   let thisBit = select(0, i32(CHANGED) << u32(params.frame & 1), changed);
-  atomicStore(&tiles[item], (atomicLoad(&tiles[item]) & lastBit) | thisBit | select(0, STILL, isStill));
+  atomicStore(&tiles[item], (atomicLoad(&tiles[item]) & lastBit) | thisBit | select(select(0, REPLACED, replaced), STILL, isStill));
   if (!isStill) {
     release(start, end);
   }

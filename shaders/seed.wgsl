@@ -1,9 +1,14 @@
-// Gives each cell its first centre.
+// Seeds every cell; in a warm frame, those whose middle has been replaced, so that new colours find a centre.
+@group(0) @binding(14) var<storage, read> tiles: array<i32>;
+
 @compute @workgroup_size(WORKGROUP)
 fn main(invocation: Invocation) {
   let item = itemOf(invocation);
   if (item >= params.items) {
     return;
   }
-  seedCluster(placeOf(item));
+  let cell = placeOf(item);
+  if (params.warm == 0 || (tiles[tileAt(cellMiddle(cell))] & REPLACED) != 0) {
+    seedCluster(cell);
+  }
 }

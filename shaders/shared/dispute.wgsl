@@ -11,12 +11,12 @@ fn settle(place: vec2i, toBefore: i32, toAfter: i32, handicap: i32) -> i32 {
     return before;
   }
   var gain = handicap;
-  let tile = place >> vec2u(u32(params.shift + TILE_SHIFT));
-  if (params.warm != 0 && (tiles[tile.y * ((params.latticeWidth + TILE - 1) / TILE) + tile.x] & STILL) != 0) {
+  let sample = place >> vec2u(u32(params.shift));
+  if (params.warm != 0 && (tiles[tileAt(sample)] & STILL) != 0) {
     // The pixel stays in the region that it was in. Every fourth frame a strong enough colour may overrule that.
     let was = previous[pixel];
     let side = i32(centers[centerOf(after)][CENTER_FOREBEAR] != was) - i32(centers[centerOf(before)][CENTER_FOREBEAR] != was);
-    if (side != 0 && ((tile.y + params.frame) & 3) != 0) {
+    if (side != 0 && ((sample.y / TILE + params.frame) & 3) != 0) {
       return select(before, after, side < 0);
     }
     gain += side * params.margin;

@@ -28,6 +28,11 @@ fn pixelAt(place: vec2i) -> i32 {
   return place.y * params.width + place.x;
 }
 
+// The tile that holds a lattice sample.
+fn tileAt(place: vec2i) -> i32 {
+  return place.y / TILE * ((params.latticeWidth + TILE - 1) / TILE) + place.x / TILE;
+}
+
 // From lattice coordinates to pixel coordinates.
 fn toPixels(place: vec2i) -> vec2i {
   return place << vec2u(u32(params.shift));

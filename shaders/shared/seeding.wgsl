@@ -14,13 +14,18 @@ fn gradient(place: vec2i) -> u32 {
   return sum;
 }
 
-// Puts a cluster's centre in the middle of its cell, or at the lowest gradient around it.
-fn seedCluster(cell: vec2i) {
+// In lattice coordinates.
+fn cellMiddle(cell: vec2i) -> vec2i {
   let size = vec2i(params.width, params.height);
   let start = cell * params.cellSize;
   let offset = select(min(vec2i(params.cellSize), size - start) / 2, vec2i((params.cellSize + 1) / 2), params.vlfeat != 0);
   let shift = u32(params.shift);
-  let middle = min(start + offset + (1i << shift) / 2, size - 1) >> vec2u(shift);
+  return min(start + offset + (1i << shift) / 2, size - 1) >> vec2u(shift);
+}
+
+// Puts a cluster's centre in the middle of its cell, or at the lowest gradient around it.
+fn seedCluster(cell: vec2i) {
+  let middle = cellMiddle(cell);
   var best = middle;
   if (params.perturb != 0) {
     // Ties go to the middle; VLFeat gives them to the first in raster order.

@@ -13,6 +13,8 @@ export interface CountRule {
   contrastWeight: number;
   /** Cost per squared pixel between the centroids. */
   pull: number;
+  /** Added to a border's length, which weakens the preference for long borders. */
+  slack: number;
   /** Per step of lightness: a difference between bright regions counts less. 0 for raw data. */
   glare: number;
   /** Borders are summed anew each time the count falls to this share; 0 for never. */
@@ -155,7 +157,8 @@ export class Merger {
     // (gap + mean contrast) * n1 * n2 / (area^0.75 * sqrt(length * brightness)): small regions and long borders go first.
     const length = borders[at + 2];
     const above = (gap * length + rule.contrastWeight * borders[at + 3]) * means[first] * means[second];
-    const below = area * length * length * length * (1 + rule.glare * (means[first + 3] + means[second + 3]));
+    const below =
+      area * length * length * (length + rule.slack) * (1 + rule.glare * (means[first + 3] + means[second + 3]));
     return (above * above * (above * above)) / (below * below * area);
   }
 

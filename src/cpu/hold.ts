@@ -1,4 +1,4 @@
-import { CHANGED, MASKED, STILL, TILE, TILE_SHIFT, UNASSIGNED } from '../plan/layout.js';
+import { CHANGED, MASKED, REPLACED, STILL, TILE, TILE_SHIFT, UNASSIGNED } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { accumulate } from './accumulate.js';
 import { contrast, magnitude } from './distance.js';
@@ -67,13 +67,16 @@ export function hold(state: State, { step, warm, frame }: Pass, firstRow: number
       // Limits are for a whole tile: the mean of a cut-off one is noisier.
       const drift = magnitude(first) + magnitude(second) + magnitude(third);
       changed ||= drift > constants.drift * TILE * TILE || churn > constants.churn * TILE * TILE;
-      if (drift > constants.cutDrift * (right - left) * (bottom - top)) state.change.cutTiles++;
+      const replaced = drift > constants.cutDrift * (right - left) * (bottom - top);
+      if (replaced) state.change.cutTiles++;
       if (changed) state.change.changedTiles++;
       if (!warm) continue;
       const tile = tileRow * tilesAcross + tileColumn;
       const isStill = !changed && !hasStirred(state, tileColumn, tileRow, CHANGED << (~frame & 1));
       tiles[tile] =
-        (tiles[tile] & (CHANGED << (~frame & 1))) | (changed ? CHANGED << (frame & 1) : 0) | (isStill ? STILL : 0);
+        (tiles[tile] & (CHANGED << (~frame & 1))) |
+        (changed ? CHANGED << (frame & 1) : 0) |
+        (isStill ? STILL : replaced ? REPLACED : 0);
       if (!isStill) release(state, left, top, right, bottom);
     }
   }

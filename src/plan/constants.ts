@@ -52,6 +52,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const noise = (units: number): number => (options.warmStart ? steps(units * (options.steadiness ?? 1)) : 0);
   // Most of the noise is in a and b, which the published methods weigh half as much.
   const grain = tuning ? (GRAIN[latticeStep - 1] ?? 1) : 1;
+  const gain = (factor: number): number => (shape.raw ? 0 : Math.round(factor));
   const clusterScale = Math.round((scale.cellLength * 65536) / cellSize);
   const adaptive = options.compactness === 'adaptive';
   // The gain times the largest colour distance stays under 2^30.
@@ -74,9 +75,9 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     groups: Math.ceil(channels / 4),
     masked: +shape.masked,
     /** From differences of the 16-bit cube roots to steps, in units of 2^-14. */
-    lightnessGain: Math.round(29 * scale.unit),
-    redGreenGain: Math.round(125 * scale.chromaUnit),
-    yellowBlueGain: Math.round(50 * scale.chromaUnit),
+    lightnessGain: gain(29 * scale.unit),
+    redGreenGain: gain(125 * scale.chromaUnit),
+    yellowBlueGain: gain(50 * scale.chromaUnit),
     cellSize,
     columns,
     rows,

@@ -39,3 +39,5 @@ export const BLUR_LIMIT = 64;
 /** A tile's flags. `CHANGED` is for even frames, and the bit above it for odd ones. */
 export const STILL = 1;
 export const CHANGED = 2;
+/** The tile's mean colour has changed by `cutDrift`: something new has moved in. */
+export const REPLACED = 8;

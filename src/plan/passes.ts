@@ -81,11 +81,19 @@ export function clusterPasses(
 
   if (start === 'held') {
     const warm = { warm: 1, accumulate: 1, frame };
-    return [pass('update', { ...warm, reseed: 1 }), pass('lab', warm), pass('hold', warm), ...lastSearch(warm)];
+    const release = [pass('update', { ...warm, reseed: 1 }), pass('lab', warm), pass('hold', warm), pass('seed', warm)];
+    return [...release, ...lastSearch(warm)];
   }
   if (start === 'moving') {
     // Here `hold` only counts the tiles that changed, and a quarter of them will do.
-    return [pass('lab'), pass('hold', { step: 2 }), pass('update', { reseed: 1 }), ...lastSearch({ accumulate: 1 })];
+    const passes = [
+      pass('lab'),
+      pass('hold', { step: 2 }),
+      pass('update', { reseed: 1 }),
+      ...lastSearch({ accumulate: 1 }),
+    ];
+    // The published methods need longer to settle.
+    return tuning ? passes : [...passes, pass('update'), ...lastSearch({ accumulate: 1 })];
   }
 
   const step = tuning && cellSamples >= COARSE_CELL_SAMPLES ? 2 * sampleStep : lastStep;

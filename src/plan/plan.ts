@@ -60,6 +60,8 @@ function chooseMerge(
     base: tuning.mergeBase * irregularity,
     contrastWeight: tuning.mergeContrast * 2 ** CONTRAST_SHIFT,
     pull: (tuning.mergePull * irregularity) / meanArea,
+    // Under 10 the pulls are too weak to matter, so lower compactness loosens the merge instead.
+    slack: Math.min(Math.max(1 / Math.sqrt(scale.stiffness) - 1, 0), 100) * (Math.sqrt(meanArea) / (4 << shift)),
     glare: raw ? 0 : 1 / (2 * GLARE_LIGHTNESS * scale.unit),
     shrink: tuning.mergeShrink,
   };

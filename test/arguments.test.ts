@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { createSegmenter, slic } from 'webgpu-slic';
+import { patches } from './support/synthetic.js';
+
+const image = patches(20, 10);
+
+test.each([
+  [{ superpixels: 0 }, RangeError, /superpixels must be an integer of at least 1; got 0/],
+  [{ superpixels: 2.5 }, RangeError, /superpixels.*got 2.5/],
+  [{ superpixels: '40' }, TypeError, /superpixels.*got "40"/],
+  [{ superpixels: 4, regionSize: 4 }, TypeError, /not both/],
+  [{ regionSize: Number.NaN }, RangeError, /regionSize.*NaN/],
+  [{ method: 'best' }, RangeError, /method must be one of 'fast', .*got "best"/],
+  [{ compactness: -1 }, RangeError, /compactness.*above 0.*got -1/],
+  [{ compactness: 'auto' }, TypeError, /compactness.*'adaptive'/],
+  [{ iterations: 0 }, RangeError, /iterations.*1 to 1000/],
+  [{ minRegionSize: -1 }, RangeError, /minRegionSize/],
+  [{ connectivity: 0 }, TypeError, /connectivity must be true or false/],
+  [{ colorSpace: 'rgb' }, RangeError, /colorSpace/],
+  [{ range: [5, 5] }, RangeError, /range.*got \[5, 5\]/],
+  [{ range: 255 }, TypeError, /range/],
+  [{ mask: new Uint8Array(3) }, RangeError, /mask must be 200 long.*20 x 10.*length 3/],
+  [{ mask: [1] }, TypeError, /mask/],
+  [{ out: new Int32Array(201) }, RangeError, /out must be 200 long/],
+  [{ out: new Uint32Array(200) }, TypeError, /out.*Int32Array/],
+  [{ sigma: 1000 }, RangeError, /sigma/],
+  [{ signal: {} }, TypeError, /signal/],
+  [{ backend: 'cuda' }, RangeError, /backend/],
+  [{ device: {} }, TypeError, /device must be a GPUDevice/],
+  [{ n_segments: 5 }, TypeError, /n_segments is not an option; the options are superpixels/],
+])('options %o', async (options, Kind, message) => {
+  const failure = await slic(image, { backend: 'cpu', ...options }).catch((error) => error);
+  expect(failure).toBeInstanceOf(Kind);
+  expect(failure.message).toMatch(message);
+});
+
+test.each([
+  [
+    { ...image, channels: undefined, data: new Uint8Array(601) },
+    RangeError,
+    /20 x 10 x 1 to 256 channels; got length 601/,
+  ],
+  [{ ...image, channels: 4 }, RangeError, /20 x 10 x 4 channels; got length 600/],
+  [{ ...image, data: [1, 2] }, TypeError, /image.data must be a typed array/],
+  [{ ...image, width: 0 }, RangeError, /width/],
+  [{ data: new Uint8Array(1), width: 20000, height: 20000 }, RangeError, /at most 268435456 pixels; got 20000 x 20000/],
+  ['photo.jpg', TypeError, /image must be .*got "photo.jpg"/],
+  [null, TypeError, /image must be/],
+])('image %#', async (source, Kind, message) => {
+  const failure = await slic(source, { backend: 'cpu' }).catch((error) => error);
+  expect(failure).toBeInstanceOf(Kind);
+  expect(failure.message).toMatch(message);
+});
+
+test('Lab of more than four channels', async () => {
+  await expect(slic(patches(8, 8, { channels: 5 }), { backend: 'cpu', colorSpace: 'lab' })).rejects.toThrow(
+    /colorSpace must be 'raw'/,
+  );
+});
+
+test('a Blob that is no image, and GPU results from the CPU', async () => {
+  await expect(slic(new Blob(['text']), { backend: 'cpu' })).rejects.toMatchObject({
+    name: 'SlicError',
+    code: 'unreadable-image',
+  });
+  await expect((await createSegmenter({ backend: 'cpu' })).segmentToBuffer(image)).rejects.toMatchObject({
+    code: 'no-webgpu',
+  });
+});

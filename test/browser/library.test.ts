@@ -1,0 +1,63 @@
+import { afterAll, expect, test } from 'vitest';
+import { createSegmenter } from 'webgpu-slic';
+import { launchChrome } from '../support/browser.js';
+import { openLibraryPage, serveProject } from '../support/site.js';
+import { METHODS, runChecksums } from '../support/synthetic.js';
+
+const site = await serveProject();
+const browser = await launchChrome(['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream']);
+const { run } = await openLibraryPage(browser, site);
+afterAll(() => Promise.all([browser.close(), site.close()]));
+
+test.each(['webgpu', 'cpu'])("Chrome's labels on %s are Node's, in a page and in a worker", async (backend) => {
+  const expected = await runChecksums(await createSegmenter({ backend: 'cpu' }), 6);
+  expect(await run('checksums', backend, 6)).toEqual(expected);
+  expect(await run('checksumsInWorker', backend, 6)).toEqual(expected);
+});
+
+test('both backends agree on a photo', async () => {
+  expect(await run('photoDifferences', METHODS)).toEqual(Object.fromEntries(METHODS.map((method) => [method, 0])));
+});
+
+test('every kind of source gives the labels of its pixels, translucent ones too', async () => {
+  const { found, frameIsOpen } = await run('sourceDifferences');
+  const none = [0, 0];
+  expect(found).toEqual({
+    imageData: none,
+    canvas: none,
+    offscreen: none,
+    bitmap: none,
+    blob: none,
+    img: none,
+    videoFrame: none,
+  });
+  expect(frameIsOpen).toBe(true);
+});
+
+test('a cropped and scaled VideoFrame has its display size', async () => {
+  expect(await run('croppedFrame')).toEqual([80, 60, 0]);
+});
+
+test.each(['webgpu', 'cpu'])('a canvas is caught as it is at the call, on %s', async (backend) => {
+  expect(await run('redrawnCanvas', backend)).toEqual([0, 0, 0]);
+});
+
+test('sources with no picture are errors', async () => {
+  expect(await run('unreadableSources')).toEqual(Array(4).fill('unreadable-image'));
+});
+
+test('the video helper drops frames while busy, stops on abort and leaves the stream running', async () => {
+  const seen = await run('cameraFrames');
+  expect(seen).toMatchObject({ calls: 4, overlaps: 0, differences: 0, busy: false, failure: 'mine', track: 'live' });
+  expect(seen.dropped).toBeGreaterThan(0);
+});
+
+test('8000 x 5000 finishes with the page responsive', async () => {
+  const { turns, ...rest } = await run('largeImage');
+  expect(rest).toEqual({ count: 400, width: 8000, aborted: 'TimeoutError' });
+  expect(turns).toBeGreaterThan(2);
+});
+
+test('rendering to a canvas', async () => {
+  expect(await run('canvasRendering')).toBe(0);
+});

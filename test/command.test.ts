@@ -1,0 +1,148 @@
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import sharp from 'sharp';
+import { beforeEach, expect, test } from 'vitest';
+import { regionStats, slic } from 'webgpu-slic';
+import { readImage } from 'webgpu-slic/node';
+import { photo, photoPath, root, scratchFolder } from './support/harness.js';
+import { crop, differences, paint } from './support/synthetic.js';
+
+const scratch = scratchFolder();
+const image = crop(await photo(), 200, 100, 96, 64);
+let folder;
+
+beforeEach(() => {
+  folder = mkdtempSync(join(scratch, 'case-'));
+});
+
+const inFolder = (...names) => join(folder, ...names);
+const save = (name, { data, ...raw } = image) => sharp(data, { raw }).toFile(inFolder(name));
+const run = (...parameters) =>
+  spawnSync(process.execPath, [join(root, 'dist/cli.js'), '--backend', 'cpu', ...parameters], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+const npyLabels = (name) => new Int32Array(new Uint8Array(readFileSync(inFolder(name))).buffer, 128);
+
+test.each(['cpu', 'webgpu'])('writes every format, and exits by itself, on %s', async (backend) => {
+  await save('photo.png');
+  const { status, stdout } = run(
+    'photo.png',
+    '--backend',
+    backend,
+    '--superpixels',
+    '25',
+    '--out',
+    'new/dir',
+    '--write',
+    'overlay,mean,png,npy,svg,geojson,json',
+  );
+  expect([status, stdout]).toEqual([0, expect.stringMatching(`^photo.png: 96x64, 25 superpixels, ${backend}, .*\n$`)]);
+  expect(readdirSync(inFolder('new/dir')).sort()).toEqual(
+    ['geojson', 'json', 'labels.npy', 'labels.png', 'mean.png', 'overlay.png', 'svg'].map((end) => `photo.${end}`),
+  );
+  const expected = await slic(image, { superpixels: 25, backend: 'cpu' });
+  expect(differences(npyLabels('new/dir/photo.labels.npy'), expected.labels)).toBe(0);
+  expect(differences((await readImage(inFolder('new/dir/photo.labels.png'))).data, expected.labels)).toBe(0);
+  expect(JSON.parse(readFileSync(inFolder('new/dir/photo.json'))).stats.means).toEqual([
+    ...regionStats(expected, image).means,
+  ]);
+  expect(JSON.parse(readFileSync(inFolder('new/dir/photo.geojson'))).features).toHaveLength(25);
+  expect((await readImage(inFolder('new/dir/photo.svg'))).data.filter((_, at) => at % 4 < 3)).toEqual(
+    (await readImage(inFolder('new/dir/photo.mean.png'))).data,
+  );
+});
+
+test('one bad file does not stop a folder, whatever the names', async () => {
+  mkdirSync(inFolder('in'));
+  await save('in/Café au lait.PNG');
+  copyFileSync(inFolder('in/Café au lait.PNG'), inFolder('in/really a png.jpg'));
+  writeFileSync(inFolder('in/cut.jpg'), readFileSync(photoPath()).subarray(0, 9000));
+  writeFileSync(inFolder('in/notes.txt'), 'not a picture');
+  for (let round = 0; round < 2; round++) {
+    const { status, stdout, stderr } = run('in', 'missing\x1b.png', '--out', 'in', '--json');
+    const reports = stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+    expect([status, reports.map(({ count }) => count)]).toEqual([1, [400, undefined, 400, undefined]]);
+    expect(stderr).toMatch(/cut.jpg: The image is truncated.*\nerror: missing\\x1b.png: There is no such file/);
+  }
+  expect(readdirSync(inFolder('in')).filter((name) => name.includes('overlay'))).toEqual([
+    'Café au lait.overlay.png',
+    'really a png.overlay.png',
+  ]);
+});
+
+test('namesakes never overwrite each other, in one run or in two', async () => {
+  mkdirSync(inFolder('more'));
+  await Promise.all(['a.jpg', 'a.png', 'more/a.png'].map((name) => save(name)));
+  for (const name of ['a.jpg', 'a.png']) run(name, '--out', 'apart');
+  expect(readdirSync(inFolder('apart'))).toEqual(['a.jpg.overlay.png', 'a.png.overlay.png']);
+  run('a.jpg', 'a.png', 'more', '--out', 'together');
+  expect(readdirSync(inFolder('together'))).toHaveLength(3);
+});
+
+test('an input is never overwritten', async () => {
+  await Promise.all(['a.png', 'a.overlay.png'].map((name) => save(name)));
+  const before = readFileSync(inFolder('a.overlay.png'));
+  expect(run('a.png', 'a.overlay.png')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/would overwrite an input/),
+  });
+  expect(readFileSync(inFolder('a.overlay.png'))).toEqual(before);
+});
+
+test('masks from a file or from alpha', async () => {
+  const inside = paint(96, 64, 1, (x) => +(x >= 32));
+  const withAlpha = (color) =>
+    paint(96, 64, 4, (x, y, channel) => (channel === 3 ? 255 * inside.data[y * 96 + x] : color(x, y, channel)));
+  await save(
+    'photo.png',
+    withAlpha((x, y, channel) => image.data[3 * (y * 96 + x) + channel]),
+  );
+  await save('ones.png', inside);
+  await save(
+    'lossy.jpg',
+    paint(96, 64, 1, (x) => 255 * +(x >= 32)),
+  );
+  await save(
+    'shape.png',
+    withAlpha(() => 0),
+  );
+  const expected = await slic(image, { mask: inside.data, backend: 'cpu' });
+  for (const mask of ['alpha', 'ones.png', 'lossy.jpg', 'shape.png']) {
+    expect(run('photo.png', '--mask', mask, '--write', 'npy').status).toBe(0);
+    expect(differences(npyLabels('photo.labels.npy'), expected.labels), mask).toBe(0);
+  }
+  expect(run(photoPath(), '--mask', 'ones.png').stderr).toMatch(/mask is 96 x 64 and the image is 600 x 400/);
+});
+
+test.each([
+  [['--superpixels', 'many'], /--superpixels.*must be a number/],
+  [['--superpixels', '0'], /superpixels must be an integer of at least 1/],
+  [['--superpixels', '5', '--region-size', '5'], /cannot be used with/],
+  [['--method', 'best'], /Allowed choices are fast/],
+  [['--write', 'gif'], /formats are overlay/],
+  [['--mask', 'none.png'], /--mask none.png: There is no such file/],
+  [['--superpixels', '70000', '--write', 'npy,png'], /Write npy instead/],
+])('%j fails clearly and leaves nothing', (parameters, message) => {
+  expect(run(photoPath(), '--out', 'out', ...parameters)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(message),
+  });
+  expect(existsSync(inFolder('out'))).toBe(false);
+});
+
+test('an image past the limit is refused from its header', async () => {
+  const file = await sharp({ create: { width: 1, height: 1, channels: 3, background: 'red' } })
+    .png()
+    .toBuffer();
+  file.writeUInt32BE(30000, 16);
+  file.writeUInt32BE(20000, 20);
+  file.writeUInt32BE(crc32(file.subarray(12, 29)), 29);
+  writeFileSync(inFolder('huge.png'), file);
+  expect(run('huge.png').stderr).toMatch(/at most 268435456 pixels; got 30000 x 20000/);
+});

@@ -1,0 +1,134 @@
+import { readFileSync } from 'node:fs';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { readImage, toLabelPng } from 'webgpu-slic/node';
+import { photo, photoPath } from './support/harness.js';
+import { crop, drawn, paint } from './support/synthetic.js';
+
+const upright = crop(await photo(), 200, 100, 96, 64);
+const from = ({ data, ...raw }) => sharp(data, { raw });
+
+/** Mean difference in 8-bit levels from the upright picture. */
+function errorOf({ data, width, height, channels }) {
+  expect([width, height]).toEqual([96, 64]);
+  const gain = data instanceof Uint16Array ? 1 / 257 : 1;
+  return (
+    upright.data.reduce(
+      (sum, value, at) => sum + Math.abs(value - gain * data[Math.floor(at / 3) * channels + (at % 3)]),
+      0,
+    ) / upright.data.length
+  );
+}
+
+/** An uncompressed grey TIFF with one strip. */
+function tiff(samples, width, bands, sampleFormat) {
+  const tags = [
+    [256, width],
+    [257, samples.length / width / bands],
+    [258, 8 * samples.BYTES_PER_ELEMENT],
+    [262, 1],
+    [273, 8],
+    [277, bands],
+    [279, samples.byteLength],
+    [339, sampleFormat],
+  ];
+  const directory = Uint16Array.of(tags.length, ...tags.flatMap(([tag, value]) => [tag, 3, 1, 0, value, 0]), 0, 0);
+  return Buffer.concat(
+    [Uint16Array.of(0x4949, 42, 8 + samples.byteLength, 0), samples, directory].map(({ buffer }) =>
+      Buffer.from(buffer),
+    ),
+  );
+}
+
+test.each([
+  ['progressive JPEG', (image) => image.jpeg({ progressive: true, quality: 95 }), 3],
+  ['CMYK JPEG', (image) => image.toColourspace('cmyk').withIccProfile('cmyk').jpeg({ quality: 95 }), 12],
+  ['Display P3 PNG', (image) => image.withIccProfile('p3').png(), 1],
+  ['16-bit PNG', (image) => image.toColourspace('rgb16').png(), 0.6],
+  ['16-bit Display P3 PNG', (image) => image.toColourspace('rgb16').withIccProfile('p3').png(), 1],
+  ['interlaced PNG with alpha', (image) => image.ensureAlpha().png({ progressive: true }), 0],
+  ['palette PNG', (image) => image.png({ palette: true }), 3],
+  ['WebP', (image) => image.webp({ lossless: true }), 0],
+  ['AVIF', (image) => image.avif({ lossless: true, effort: 0 }), 1],
+  ['TIFF', (image) => image.tiff({ compression: 'lzw', tile: true }), 0],
+  ['GIF', (image) => image.gif(), 3],
+])('%s looks as a viewer shows it', async (_, save, most) => {
+  expect(errorOf(await readImage(await save(from(upright)).toBuffer()))).toBeLessThanOrEqual(most);
+});
+
+test.each([1, 2, 3, 4, 5, 6, 7, 8])('EXIF orientation %i', async (orientation) => {
+  // Where each stored pixel belongs in the upright picture.
+  const place = (x, y) =>
+    [
+      [x, y],
+      [95 - x, y],
+      [95 - x, 63 - y],
+      [x, 63 - y],
+      [y, x],
+      [95 - y, x],
+      [95 - y, 63 - x],
+      [y, 63 - x],
+    ][orientation - 1];
+  const stored = paint(
+    ...(orientation > 4 ? [64, 96] : [96, 64]),
+    3,
+    (x, y, channel) => upright.data[3 * (place(x, y)[1] * 96 + place(x, y)[0]) + channel],
+  );
+  expect(
+    errorOf(await readImage(await from(stored).withMetadata({ orientation }).jpeg({ quality: 95 }).toBuffer())),
+  ).toBeLessThan(3);
+});
+
+test('deep samples keep their values, and grey keeps its alpha', async () => {
+  for (const [samples, format] of [
+    [Uint16Array.of(0, 1, 4095, 65535), 1],
+    [Int16Array.of(-1000, 0, 5, 3000), 2],
+    [Uint32Array.of(0, 1, 7e4, 4e9), 1],
+    [Float32Array.of(-0.5, 1e-4, 7e4, Number.NaN), 3],
+  ]) {
+    expect((await readImage(tiff(samples, 2, 1, format))).data).toEqual(samples);
+  }
+  const greyAlpha = await from({ data: Uint8Array.of(10, 0, 200, 255), width: 2, height: 1, channels: 2 })
+    .toColourspace('b-w')
+    .png()
+    .toBuffer();
+  expect([...(await readImage(greyAlpha)).data]).toEqual([10, 10, 10, 0, 200, 200, 200, 255]);
+  const oneBit = await from(paint(8, 1, 1, (x) => 255 * (x & 1)))
+    .png({ palette: true, colours: 2 })
+    .toBuffer();
+  expect([...(await readImage(oneBit)).data.subarray(0, 6)]).toEqual([0, 0, 0, 255, 255, 255]);
+});
+
+test('what cannot be read whole is named', async () => {
+  const refusal = (file) =>
+    readImage(file).then(
+      () => 'read',
+      (error) => `${error.code}: ${error.message}`,
+    );
+  const jpeg = readFileSync(photoPath());
+  const cut = (file) => file.subarray(0, Math.floor(file.length * 0.7));
+  const others = await Promise.all(
+    ['png', 'webp', 'avif', 'gif', 'tiff'].map((format) => from(upright).toFormat(format).toBuffer()),
+  );
+  for (const file of [cut(jpeg), Buffer.concat([cut(jpeg), Buffer.of(0xff, 0xd9)]), ...others.map(cut)])
+    expect(await refusal(file)).toMatch(/unreadable-image: .*truncated/);
+  const frames = await sharp(await Promise.all([0, 180].map((angle) => from(upright).rotate(angle).png().toBuffer())), {
+    join: { animated: true },
+  })
+    .gif()
+    .toBuffer();
+  expect(await refusal(frames)).toMatch(/2 pages or frames/);
+  for (const bands of [3, 8])
+    expect(await refusal(tiff(new Uint8Array(4 * bands), 2, bands, 1))).toMatch(`${bands} bands`);
+  expect(await refusal(Buffer.from('hello'))).toMatch(/not a readable image/);
+  expect(await refusal('no such file.png')).toMatch(/no such file/);
+});
+
+test('a label PNG is 16-bit grey, and never wraps around', async () => {
+  expect(
+    (await readImage(await toLabelPng({ ...drawn('01.'), labels: Int32Array.of(0, 65534, -1), count: 65535 }))).data,
+  ).toEqual(Uint16Array.of(0, 65534, 65535));
+  await expect(toLabelPng({ ...drawn('01'), count: 65536 })).rejects.toThrow(
+    /at most 65535 regions; got 65536. Write npy/,
+  );
+});

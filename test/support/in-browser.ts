@@ -1,0 +1,163 @@
+// Runs in a page or a worker. Each export returns plain data for a test to judge.
+import { createSegmenter, drawRegions, forEachVideoFrame, slic } from '../../dist/index.js';
+import { createRenderer } from '../../dist/render.js';
+import { differences, patches, runChecksums, withNoise } from './synthetic.js';
+
+const BACKENDS = ['webgpu', 'cpu'];
+const coffeeUrl = '/demo/photos/coffee.jpg';
+
+function canvasOf({ data, width, height }, canvas = document.createElement('canvas')) {
+  Object.assign(canvas, { width, height });
+  canvas.getContext('2d').putImageData(new ImageData(new Uint8ClampedArray(data), width, height), 0, 0);
+  return canvas;
+}
+
+export async function checksums(backend, perMethod) {
+  return runChecksums(await createSegmenter({ backend }), perMethod);
+}
+
+export function checksumsInWorker(...parameters) {
+  const code = `import(${JSON.stringify(import.meta.url)}).then((module) => module.checksums(...${JSON.stringify(parameters)})).then(postMessage, (error) => postMessage(String(error)))`;
+  const worker = new Worker(URL.createObjectURL(new Blob([code], { type: 'text/javascript' })), { type: 'module' });
+  return new Promise((resolve) => worker.addEventListener('message', ({ data }) => resolve(data)));
+}
+
+export async function photoDifferences(methods) {
+  const blob = await (await fetch(coffeeUrl)).blob();
+  const bitmap = await createImageBitmap(blob, 150, 20, 300, 220);
+  const found = {};
+  for (const method of methods) {
+    const [onGpu, onCpu] = await Promise.all(BACKENDS.map((backend) => slic(bitmap, { method, backend })));
+    found[method] = differences(onGpu.labels, onCpu.labels);
+  }
+  return found;
+}
+
+/** For each kind of source and each backend, how many labels differ from those of the plain pixels. */
+export async function sourceDifferences() {
+  const image = patches(120, 90, { channels: 4 });
+  const canvas = canvasOf(image);
+  const blob = await new Promise((resolve) => canvas.toBlob(resolve));
+  const opaque = { ...image, data: image.data.map((value, at) => (at % 4 === 3 ? 255 : value)) };
+  const frame = new VideoFrame(opaque.data, { format: 'RGBA', codedWidth: 120, codedHeight: 90, timestamp: 0 });
+  const sources = {
+    imageData: () => [new ImageData(new Uint8ClampedArray(image.data), 120, 90), image],
+    canvas: () => [canvas, image],
+    offscreen: () => [canvasOf(image, new OffscreenCanvas(1, 1)), image],
+    bitmap: async () => [await createImageBitmap(canvas), image],
+    blob: () => [blob, image],
+    // Not yet loaded, and laid out at another size.
+    img: () => [Object.assign(new Image(30, 20), { src: URL.createObjectURL(blob) }), image],
+    videoFrame: () => [frame, opaque],
+  };
+  const found = {};
+  for (const [name, make] of Object.entries(sources)) {
+    found[name] = [];
+    for (const backend of BACKENDS) {
+      const [source, same] = await make();
+      found[name].push(
+        differences((await slic(source, { backend })).labels, (await slic(same, { backend: 'cpu' })).labels),
+      );
+    }
+  }
+  return { found, frameIsOpen: frame.format !== null };
+}
+
+export async function croppedFrame() {
+  const { data } = patches(64, 48, { channels: 4 });
+  const whole = new VideoFrame(data, { format: 'RGBX', codedWidth: 64, codedHeight: 48, timestamp: 0 });
+  const frame = new VideoFrame(whole, {
+    visibleRect: { x: 8, y: 4, width: 40, height: 30 },
+    displayWidth: 80,
+    displayHeight: 60,
+  });
+  const [onGpu, onCpu] = await Promise.all(BACKENDS.map((backend) => slic(frame, { backend, superpixels: 20 })));
+  return [onGpu.width, onGpu.height, differences(onGpu.labels, onCpu.labels)];
+}
+
+/** Redraws a canvas straight after each call. */
+export async function redrawnCanvas(backend) {
+  const canvas = document.createElement('canvas');
+  const images = [1, 2, 3].map((seed) => patches(80, 60, { channels: 4, seed }));
+  const results = await Promise.all(images.map((image) => slic(canvasOf(image, canvas), { backend })));
+  return Promise.all(
+    images.map(async (image, index) =>
+      differences(results[index].labels, (await slic(image, { backend: 'cpu' })).labels),
+    ),
+  );
+}
+
+export async function unreadableSources() {
+  const closed = await createImageBitmap(new ImageData(4, 4));
+  closed.close();
+  const sources = [
+    document.createElement('video'),
+    Object.assign(new Image(), { src: 'data:,' }),
+    closed,
+    new Blob(['text']),
+  ];
+  return Promise.all(
+    sources.map((source) =>
+      slic(source).then(
+        () => 'read',
+        (error) => error.code,
+      ),
+    ),
+  );
+}
+
+/** Drives a camera with a slow callback, and aborts after four frames. */
+export async function cameraFrames() {
+  const stream = await navigator.mediaDevices.getUserMedia({ video: { width: 160, height: 120 } });
+  const controller = new AbortController();
+  const seen = { calls: 0, dropped: 0, overlaps: 0, differences: 0 };
+  let busy = false;
+  const onFrame = async (video, { dropped }) => {
+    seen.overlaps += +busy;
+    busy = true;
+    const [onGpu, onCpu] = await Promise.all(BACKENDS.map((backend) => slic(video, { backend, superpixels: 30 })));
+    seen.differences += differences(onGpu.labels, onCpu.labels);
+    seen.dropped += dropped;
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    busy = false;
+    if (++seen.calls === 4) controller.abort();
+  };
+  await forEachVideoFrame(stream, onFrame, { signal: controller.signal });
+  const failure = await forEachVideoFrame(stream, () => Promise.reject(new Error('mine'))).catch(
+    (error) => error.message,
+  );
+  return { ...seen, busy, failure, track: stream.getTracks()[0].readyState };
+}
+
+/** Whether the page got turns while a 40 MP canvas was segmented, and could abort. */
+export async function largeImage() {
+  const canvas = new OffscreenCanvas(8000, 5000);
+  canvas.getContext('2d').drawImage(await createImageBitmap(await (await fetch(coffeeUrl)).blob()), 0, 0, 8000, 5000);
+  let turns = 0;
+  const timer = setInterval(() => turns++, 0);
+  const { count, width } = await slic(canvas, { backend: 'cpu' });
+  clearInterval(timer);
+  const aborted = await slic(canvas, { backend: 'cpu', method: 'slic', signal: AbortSignal.timeout(1000) }).catch(
+    (error) => error.name,
+  );
+  return { count, width, turns, aborted };
+}
+
+/** Draws to a canvas on the GPU, and counts the bytes that differ from the CPU's drawing. */
+export async function canvasRendering() {
+  const image = withNoise(patches(96, 64, { channels: 4 }), 1, 1);
+  const source = canvasOf(image);
+  const segmenter = await createSegmenter({ backend: 'webgpu' });
+  const canvas = new OffscreenCanvas(96, 64);
+  const context = canvas.getContext('webgpu');
+  context.configure({ device: segmenter.device, format: navigator.gpu.getPreferredCanvasFormat() });
+  const style = { fill: 'mean', boundaries: true, centers: true };
+  const result = await segmenter.segmentToBuffer(source, { superpixels: 20 });
+  createRenderer(segmenter.device).draw(context.getCurrentTexture(), result, source, style);
+  const reader = new OffscreenCanvas(96, 64).getContext('2d');
+  reader.drawImage(canvas, 0, 0);
+  return differences(
+    reader.getImageData(0, 0, 96, 64).data,
+    drawRegions(await segmenter.segment(image, { superpixels: 20 }), image, style).data,
+  );
+}

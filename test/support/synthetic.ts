@@ -1,0 +1,123 @@
+// Seeded pictures. Nothing here needs Node, so browser tests use it too.
+
+export function random(seed) {
+  let state = seed >>> 0;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+export function paint(width, height, channels, sampleAt, Type = Uint8Array) {
+  const data = new Type(width * height * channels);
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      for (let channel = 0; channel < channels; channel++) data[at++] = sampleAt(x, y, channel);
+  }
+  return { data, width, height, channels };
+}
+
+/** Voronoi patches of flat colour plus noise, from 0 to `top`; `truth` is the patch of each pixel. */
+export function patches(
+  width,
+  height,
+  { channels = 3, seed = 1, noise = 0.04, count = 9, Type = Uint8Array, top = 255 } = {},
+) {
+  const next = random(seed);
+  const sites = Array.from({ length: count }, () => ({
+    x: next() * width,
+    y: next() * height,
+    color: Array.from({ length: channels }, next),
+  }));
+  const truth = paint(width, height, 1, (x, y) => {
+    const gaps = sites.map((site) => (site.x - x) ** 2 + (site.y - y) ** 2);
+    return gaps.indexOf(Math.min(...gaps));
+  }).data;
+  const image = paint(
+    width,
+    height,
+    channels,
+    (x, y, channel) => top * ((1 - noise) * sites[truth[y * width + x]].color[channel] + noise * next()),
+    Type,
+  );
+  return { ...image, truth };
+}
+
+export function crop({ data, width, channels }, left, top, newWidth, newHeight) {
+  return paint(
+    newWidth,
+    newHeight,
+    channels,
+    (x, y, channel) => data[((top + y) * width + left + x) * channels + channel],
+    data.constructor === Int32Array ? Int32Array : Uint8Array,
+  );
+}
+
+export function withNoise(image, sigma, seed) {
+  const next = random(seed);
+  // Twelve uniforms: unlike log and cos, the same in every engine.
+  const gaussian = () => Array.from({ length: 12 }, next).reduce((sum, value) => sum + value, -6);
+  return { ...image, data: Uint8ClampedArray.from(image.data, (value) => value + sigma * gaussian()) };
+}
+
+/** A label map drawn as rows of digits, with '.' for masked. */
+export function drawn(...rows) {
+  const labels = Int32Array.from(rows.join(''), (mark) => (mark === '.' ? -1 : Number.parseInt(mark, 36)));
+  return { labels, count: Math.max(...labels) + 1, width: rows[0].length, height: rows.length };
+}
+
+export function differences(one, other) {
+  let count = Math.abs(one.length - other.length);
+  for (let at = 0; at < one.length; at++) count += +(one[at] !== other[at]);
+  return count;
+}
+
+function checksum(values) {
+  return values.reduce((hash, value) => Math.imul(hash ^ value, 16777619), 0x811c9dc5) >>> 0;
+}
+
+export const METHODS = ['fast', 'precise', 'slic', 'subsampled', 'vlfeat'];
+
+/** Sizes and options for comparing runtimes, as [image, options]. */
+function sampleJobs(perMethod) {
+  const next = random(7);
+  const upTo = (most) => 1 + Math.floor(next() * most);
+  return Array.from({ length: perMethod * METHODS.length }, (_, index) => {
+    const wide = index % 4 === 3;
+    const image = patches(upTo(110), upTo(90), {
+      channels: upTo(wide ? 7 : 4),
+      seed: index,
+      noise: next() / 2,
+      ...(wide && { Type: Float32Array, top: 3 }),
+    });
+    const mask = index % 7 === 6 ? image.truth : undefined;
+    const compactness = index % 6 === 5 ? 'adaptive' : upTo(30);
+    return [
+      image,
+      {
+        method: METHODS[index % METHODS.length],
+        superpixels: upTo(60),
+        compactness,
+        mask,
+        sigma: index % 9 === 8 ? 1.3 : 0,
+      },
+    ];
+  });
+}
+
+/** Checksums of the labels of the sample jobs, then of the ids of a short video. */
+export async function runChecksums(segmenter, perMethod) {
+  const sums = [];
+  for (const job of sampleJobs(perMethod)) sums.push(checksum((await segmenter.segment(...job)).labels));
+  const scene = patches(120, 70, { count: 20 });
+  for (const [frame, left] of [0, 0, 2, 8, 14, 14].entries()) {
+    const { labels, ids } = await segmenter.segment(withNoise(crop(scene, left, 0, 100, 70), 3, frame), {
+      regionSize: 14,
+      warmStart: true,
+    });
+    sums.push(checksum(labels.map((label) => ids[label])));
+  }
+  return sums;
+}

@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { dispatchesOf, slicesOf } from '../../src/gpu/dispatches.js';
+import { PARAMS_BYTES, ParamsLayout } from '../../src/gpu/params.js';
+import { rgbaShape } from '../../src/plan/constants.js';
+import { pass } from '../../src/plan/passes.js';
+import { makePlan } from '../../src/plan/plan.js';
+import { METHODS } from '../support/synthetic.js';
+
+test('every constant is a 32-bit integer, and no distance can overflow', () => {
+  const side = fc.integer({ min: 1, max: 16384 });
+  const compactness = fc.oneof(
+    fc.constant('adaptive'),
+    fc.integer({ min: -12, max: 300 }).map((power) => 10 ** (power / 2)),
+  );
+  const job = fc.record({
+    width: side,
+    height: side,
+    channels: fc.integer({ min: 1, max: 256 }),
+    span: fc.constantFrom(1e-9, 1, 255, 1e12),
+    compactness,
+    superpixels: fc.integer({ min: 1, max: 1e6 }),
+    method: fc.constantFrom(...METHODS),
+  });
+  const holds = fc.property(job, ({ width, height, channels, span, ...options }) => {
+    const { constants, scale } = makePlan(
+      { ...rgbaShape(width, height), raw: true, byteChannels: 0, channels, high: span },
+      options,
+    );
+    for (const value of Object.values(constants)) expect(value | 0).toBe(value + 0);
+    const steps = Math.round(scale.rawSteps);
+    const color = channels * (constants.manhattan ? steps : steps * steps) * Math.max(constants.adaptiveGain, 1);
+    const offset = (4 * constants.cellSize * constants.clusterScale) / 65536;
+    expect(steps).toBeLessThan(2 ** 15);
+    expect(color + 2 * offset * offset).toBeLessThan(2 ** 31);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 1500 });
+});
+
+test("a dispatch's parameters fit their block", () => {
+  const { constants } = makePlan(rgbaShape(64, 64), {});
+  expect(4 * new ParamsLayout(constants, pass('lab')).wgsl.split(':').length).toBeLessThanOrEqual(PARAMS_BYTES);
+});
+
+test('ordinary work is one submit, and long work is sliced for the watchdog', () => {
+  const slices = (width, height, method) => {
+    const { constants, firstPasses } = makePlan(rgbaShape(width, height), { method });
+    return slicesOf(
+      firstPasses.flatMap((each) => dispatchesOf(each, constants, { pieceCapacity: 1000, regions: 0 })),
+      1,
+    ).length;
+  };
+  expect([slices(3840, 2160, 'fast'), slices(1920, 1080, 'slic'), slices(640, 480, 'vlfeat')]).toEqual([1, 1, 1]);
+  expect(slices(10000, 10000, 'slic')).toBeGreaterThan(10);
+});
