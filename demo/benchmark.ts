@@ -26,8 +26,10 @@ async function gpuCells(
 async function run(): Promise<void> {
   const photos = await Promise.all([coffee, cat, astronaut].map(load));
   const cpu = await createSegmenter({ backend: 'cpu' });
-  const gpu = await createSegmenter({ backend: 'webgpu' }).catch((error: Error) => say('backend', error.message));
-  if (gpu) say('backend', `Adapter: ${gpu.adapter}. If that is a software adapter, its times say nothing about a GPU.`);
+  const backend = byId<HTMLSelectElement>('adapters').value as 'auto' | 'webgpu';
+  const chosen = await createSegmenter({ backend }).catch(() => createSegmenter());
+  const gpu = chosen.device && chosen;
+  say('backend', gpu ? `Adapter: ${gpu.adapter}.` : `CPU only. ${chosen.fallbackReason?.split('. ')[0]}.`);
   byId('rows').replaceChildren();
   try {
     for (const [width, height] of SIZES.slice(0, Number(byId<HTMLSelectElement>('sizes').value))) {

@@ -82,7 +82,9 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8])('EXIF orientation %i', async (orientation) =
 test('deep samples keep their values, and grey keeps its alpha', async () => {
   for (const [samples, format] of [
     [Uint16Array.of(0, 1, 4095, 65535), 1],
-    [Int16Array.of(-1000, 0, 5, 3000), 2],
+    [Int16Array.of(-32768, -1000, 5, 32767), 2],
+    [Int8Array.of(-128, -1, 5, 127), 2],
+    [Int32Array.of(-2e9, -1, 5, 2e9 + 1), 2],
     [Uint32Array.of(0, 1, 7e4, 4e9), 1],
     [Float32Array.of(-0.5, 1e-4, 7e4, Number.NaN), 3],
   ]) {

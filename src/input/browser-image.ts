@@ -29,6 +29,35 @@ export function measured(image: GpuImage['image']): GpuImage {
   return { image, width, height };
 }
 
+/** Chrome reads the padding bytes of an RGBX or BGRX frame as alpha, so they are set to opaque first. */
+async function snapshotPadded(given: VideoFrame): Promise<ImageBitmap> {
+  const frame = given.clone();
+  try {
+    const bytes = new Uint8Array(frame.allocationSize());
+    await frame.copyTo(bytes);
+    for (let at = 3; at < bytes.length; at += 4) bytes[at] = 255;
+    const { width: codedWidth, height: codedHeight } = frame.visibleRect as DOMRectReadOnly;
+    const { format, colorSpace, rotation = 0, flip } = frame as VideoFrame & { rotation?: number; flip?: boolean };
+    const [displayWidth, displayHeight] =
+      rotation % 180 ? [frame.displayHeight, frame.displayWidth] : [frame.displayWidth, frame.displayHeight];
+    const init = {
+      format,
+      codedWidth,
+      codedHeight,
+      displayWidth,
+      displayHeight,
+      colorSpace,
+      rotation,
+      flip,
+      timestamp: 0,
+    };
+    const opaque = new VideoFrame(bytes, init as VideoFrameBufferInit);
+    return await createImageBitmap(opaque).finally(() => opaque.close());
+  } finally {
+    frame.close();
+  }
+}
+
 /**
  * Takes the picture as it is now, so the caller may draw on or close the source at once. Both backends
  * then read the same bitmap, and browsers that cannot copy video to a texture can copy this.
@@ -38,6 +67,8 @@ export async function snapshot(source: ImageBitmapSource): Promise<ImageBitmap> 
     if (kindOf(source) === 'HTMLImageElement' && !(source as HTMLImageElement).complete)
       await (source as HTMLImageElement).decode();
     if (isDrawable(source)) measured(source);
+    if (kindOf(source) === 'VideoFrame' && (source as VideoFrame).format?.endsWith('X'))
+      return await snapshotPadded(source as VideoFrame);
     return await createImageBitmap(source, { premultiplyAlpha: 'premultiply' });
   } catch (cause) {
     if (cause instanceof SlicError || cause instanceof RangeError) throw cause;

@@ -6,7 +6,14 @@ import { checkSize, MAX_CHANNELS } from '../options.js';
 /** A path, or the bytes of a file. */
 export type ImageFile = string | Uint8Array;
 
-const DEEP_ARRAYS = { ushort: Uint16Array, short: Int16Array, uint: Uint32Array, int: Int32Array, float: Float32Array };
+const DEEP_ARRAYS = {
+  char: Int8Array,
+  ushort: Uint16Array,
+  short: Int16Array,
+  uint: Uint32Array,
+  int: Int32Array,
+  float: Float32Array,
+};
 const GREY_SPACES = ['b-w', 'grey16'];
 const RGB_SPACES = ['srgb', 'rgb', 'rgb16', 'scrgb'];
 /** Decoders only warn about these, and make up the missing pixels. */
@@ -58,11 +65,14 @@ export async function readHeader(file: ImageFile): Promise<Metadata> {
 
 /** Decodes a file as a viewer shows it: upright and in sRGB. 16-bit, 32-bit and float samples keep their depth. */
 export async function readImage(file: ImageFile): Promise<CheckedImage> {
-  const { depth, space, hasProfile } = await readHeader(file);
+  const { depth, space, hasProfile, channels: bands } = await readHeader(file);
   const isDeep = depth in DEEP_ARRAYS && [...GREY_SPACES, ...RGB_SPACES].includes(space);
   const decoder = open(file);
+  // sharp clips signed 16-bit samples at zero, so they make the trip as unsigned ones.
+  const offset = isDeep && depth === 'short' ? 2 ** 15 : 0;
+  if (offset) decoder.pipelineColourspace(space).linear(Array(bands).fill(1), Array(bands).fill(offset));
   if (isDeep) {
-    decoder.toColourspace(space).raw({ depth });
+    decoder.toColourspace(space).raw({ depth: offset ? 'ushort' : depth });
     // Left alone, sharp takes 16-bit profiles to Display P3.
     if (hasProfile && space === 'rgb16') decoder.withIccProfile('srgb');
   } else decoder.toColourspace('srgb').raw();
@@ -76,12 +86,10 @@ export async function readImage(file: ImageFile): Promise<CheckedImage> {
     if (missing) throw new Error(missing);
     const { width, height, channels } = info;
     const Samples = isDeep ? DEEP_ARRAYS[depth as keyof typeof DEEP_ARRAYS] : Uint8Array;
-    return {
-      data: new Samples(data.buffer as ArrayBuffer, data.byteOffset, width * height * channels),
-      width,
-      height,
-      channels,
-    };
+    if (isDeep && channels !== bands) throw new Error(`only ${channels} of its ${bands} bands can be read`);
+    const samples = new Samples(data.buffer as ArrayBuffer, data.byteOffset, width * height * channels);
+    for (let at = 0; offset && at < samples.length; at++) samples[at] -= offset;
+    return { data: samples, width, height, channels };
   } catch (cause) {
     throw decoderError(cause);
   }

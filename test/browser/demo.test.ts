@@ -190,7 +190,7 @@ test('each control changes the picture, and lasts in the URL', async () => {
   await set('backend', 'webgpu');
   await page.reload();
   await until(() => page.$$eval('figcaption', (captions) => captions.map(({ textContent }) => textContent))).toEqual([
-    'precise · searches 1 pixel in 16',
+    'precise · searches 1 pixel in 64',
     'slic · searches every pixel',
   ]);
   expect(await text('#step-note')).toMatch('iteration 2');
@@ -297,7 +297,7 @@ test.each([
   [
     'an insecure origin',
     undefined,
-    /WebGPU needs an https.*camera needs an https/s,
+    /camera needs an https.*WebGPU needs an https/s,
     origin.replace('127.0.0.1', 'insecure.test'),
   ],
 ])('%s: a plain message, and the page still works', async (_, before, message, base) => {
@@ -338,6 +338,7 @@ test.each(['light', 'dark'])('fits a phone, in %s', async (scheme) => {
 test('the benchmark page fills its table', async () => {
   await open('benchmark.html');
   await page.select('#sizes', '1');
+  await page.select('#adapters', 'webgpu');
   await page.click('#run');
   await expect.poll(() => text('#progress'), { timeout: 170_000 }).toBe('Done.');
   expect(await page.$$eval('#rows td:last-child', (cells) => cells.map(({ textContent }) => textContent))).toEqual([

@@ -34,8 +34,13 @@ test('every kind of source gives the labels of its pixels, translucent ones too'
   expect(frameIsOpen).toBe(true);
 });
 
-test('a cropped and scaled VideoFrame has its display size', async () => {
-  expect(await run('croppedFrame')).toEqual([80, 60, 0]);
+test('a VideoFrame has its display size, and the same labels on both backends', async () => {
+  const sizes = (format) => ({
+    [`${format} whole`]: [64, 0],
+    [`${format} cropped`]: [40, 0],
+    [`${format} scaled`]: [80, 0],
+  });
+  expect(await run('unusualFrames')).toEqual({ ...sizes('RGBX'), ...sizes('I420') });
 });
 
 test.each(['webgpu', 'cpu'])('a canvas is caught as it is at the call, on %s', async (backend) => {

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { findChrome } from './browser.js';
 
 /** On Linux, Dawn runs on the SwiftShader that Chrome ships, unless VK_ICD_FILENAMES names another driver. */
-export default function setup() {
-  const folders = [dirname(realpathSync(findChrome())), '/usr/lib/chromium', '/usr/lib64/chromium-browser'];
+export default async function setup() {
+  const folders = [dirname(realpathSync(await findChrome())), '/usr/lib/chromium', '/usr/lib64/chromium-browser'];
   const driver = folders.map((folder) => join(folder, 'vk_swiftshader_icd.json')).find(existsSync);
   if (process.platform !== 'linux' || !driver) return;
   process.env.VK_ICD_FILENAMES ??= driver;

@@ -39,7 +39,7 @@ export async function sourceDifferences() {
   const canvas = canvasOf(image);
   const blob = await new Promise((resolve) => canvas.toBlob(resolve));
   const opaque = { ...image, data: image.data.map((value, at) => (at % 4 === 3 ? 255 : value)) };
-  const frame = new VideoFrame(opaque.data, { format: 'RGBA', codedWidth: 120, codedHeight: 90, timestamp: 0 });
+  const frame = new VideoFrame(image.data, { format: 'RGBX', codedWidth: 120, codedHeight: 90, timestamp: 0 });
   const sources = {
     imageData: () => [new ImageData(new Uint8ClampedArray(image.data), 120, 90), image],
     canvas: () => [canvas, image],
@@ -63,16 +63,26 @@ export async function sourceDifferences() {
   return { found, frameIsOpen: frame.format !== null };
 }
 
-export async function croppedFrame() {
+/** For frames with padding bytes, YUV planes, a crop or a scale: the size, and the labels that differ between backends. */
+export async function unusualFrames() {
   const { data } = patches(64, 48, { channels: 4 });
-  const whole = new VideoFrame(data, { format: 'RGBX', codedWidth: 64, codedHeight: 48, timestamp: 0 });
-  const frame = new VideoFrame(whole, {
-    visibleRect: { x: 8, y: 4, width: 40, height: 30 },
-    displayWidth: 80,
-    displayHeight: 60,
-  });
-  const [onGpu, onCpu] = await Promise.all(BACKENDS.map((backend) => slic(frame, { backend, superpixels: 20 })));
-  return [onGpu.width, onGpu.height, differences(onGpu.labels, onCpu.labels)];
+  const visibleRect = { x: 8, y: 4, width: 40, height: 30 };
+  const found = {};
+  for (const format of ['RGBX', 'I420']) {
+    for (const [name, init] of Object.entries({
+      whole: {},
+      cropped: { visibleRect },
+      scaled: { visibleRect, displayWidth: 80, displayHeight: 60 },
+    })) {
+      const frame = new VideoFrame(
+        new VideoFrame(data, { format, codedWidth: 64, codedHeight: 48, timestamp: 0 }),
+        init,
+      );
+      const [onGpu, onCpu] = await Promise.all(BACKENDS.map((backend) => slic(frame, { backend, superpixels: 20 })));
+      found[`${format} ${name}`] = [onGpu.width, differences(onGpu.labels, onCpu.labels)];
+    }
+  }
+  return found;
 }
 
 /** Redraws a canvas straight after each call. */

@@ -1,0 +1,73 @@
+// `npm run bench`. It bundles to one file, which needs only sharp and webgpu beside it.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Command, Option } from 'commander';
+import { createSegmenter } from 'webgpu-slic';
+import { methods, paper, peers, scaling, stages } from './cpu.js';
+import { batches, gpuTimes, host, parity } from './gpu.js';
+import { browser, coldStart, command, firstCall } from './interfaces.js';
+import { regions, video } from './jobs.js';
+import { externalPeer, type Peer } from './peers.js';
+import { loadPhotos, type Section, type Setting } from './setting.js';
+import { markdownTable } from './table.js';
+
+const SECTIONS: Record<string, Section> = {
+  peers,
+  methods,
+  paper,
+  stages,
+  scaling,
+  gpu: gpuTimes,
+  host,
+  batches,
+  video,
+  regions,
+  cold: coldStart,
+  command,
+  browser,
+};
+
+const program = new Command('bench')
+  .argument('[SECTION...]', `any of ${Object.keys(SECTIONS).join(', ')} (default: all). Parity is always checked first`)
+  .option(
+    '--peer <NAME=COMMAND>',
+    'run COMMAND RGB_FILE WIDTH HEIGHT COUNT, which prints {"ms", "kernelMs"}',
+    (text, all: Peer[]) => [...all, externalPeer(text)],
+    [],
+  )
+  .addOption(new Option('--first-call <BACKEND,WIDTH,HEIGHT>').hideHelp())
+  .parse();
+const options = program.opts<{ peer: Peer[]; firstCall?: string }>();
+
+async function runSections(names: string[]): Promise<void> {
+  for (const name of names) if (!Object.hasOwn(SECTIONS, name)) program.error(`error: there is no section ${name}`);
+  const automatic = await createSegmenter();
+  const hardware = automatic.backend === 'webgpu';
+  const gpu = hardware ? automatic : await createSegmenter({ backend: 'webgpu' }).catch(() => undefined);
+  const setting: Setting = {
+    photos: await loadPhotos(),
+    cpu: await createSegmenter({ backend: 'cpu' }),
+    gpu,
+    hardware,
+    externalPeers: options.peer,
+    folder: mkdtempSync(join(tmpdir(), 'webgpu-slic-bench-')),
+    report: (title, header, rows) => console.log(`### ${title}\n\n${markdownTable(header, rows)}`),
+  };
+  console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.versions.node}.`);
+  console.log(
+    gpu
+      ? `Adapter: ${gpu.adapter}${hardware ? '' : ' (software: its times are no GPU figures)'}.\n`
+      : `${automatic.fallbackReason}\n`,
+  );
+  try {
+    for (const section of [parity, ...names.map((name) => SECTIONS[name])]) await section(setting);
+  } finally {
+    rmSync(setting.folder, { recursive: true });
+  }
+}
+
+if (options.firstCall) {
+  const [backend, width, height] = options.firstCall.split(',');
+  await firstCall(backend as 'cpu' | 'webgpu', Number(width), Number(height));
+} else await runSections(program.args.length > 0 ? program.args : Object.keys(SECTIONS));
