@@ -8,15 +8,14 @@ import { launchChrome } from '../test/support/browser.js';
 import { loadPhotos, type Section } from './setting.js';
 import type { Cell } from './table.js';
 
-/** In a process of its own: prints the time to the first result, and the peak memory beyond the input. */
+/** In a process of its own: prints the time to the first result, and the memory beyond the input. Nothing is freed in
+ * mid-call, so that is the peak. */
 export async function firstCall(backend: 'cpu' | 'webgpu', width: number, height: number): Promise<void> {
   const image = mosaic(await loadPhotos(), width, height);
   const before = process.memoryUsage.rss();
   const start = performance.now();
   await (await createSegmenter({ backend })).segment(image, { superpixels: 2000 });
-  console.log(
-    JSON.stringify([performance.now() - start, (1024 * process.resourceUsage().maxRSS - before) / (width * height)]),
-  );
+  console.log(JSON.stringify([performance.now() - start, (process.memoryUsage.rss() - before) / (width * height)]));
 }
 
 export const coldStart: Section = async ({ gpu, hardware, report }) => {

@@ -10,7 +10,10 @@ export function accumulate(state: State, cluster: number, column: number, row: n
   sums[to + SUM_COUNT] += sign;
   sums[to + SUM_X] += Math.imul(sign, column << shift);
   sums[to + SUM_Y] += Math.imul(sign, row << shift);
-  for (let channel = 0; channel < channels; channel++)
+  sums[to + SUM_COLOR] += Math.imul(sign, features[from]);
+  if (channels > 1) sums[to + SUM_COLOR + 1] += Math.imul(sign, features[from | 1]);
+  if (channels > 2) sums[to + SUM_COLOR + 2] += Math.imul(sign, features[from | 2]);
+  for (let channel = 3; channel < channels; channel++)
     sums[to + SUM_COLOR + channel] += Math.imul(sign, features[from + channel]);
 }
 

@@ -38,15 +38,17 @@ function keepSides(state: State, frame: number, count: number, y: number, reach:
     const x = disputes[index];
     const pixel = (rowStart + x) | 0;
     const ahead = reach ? reach | 0 : terms[2 * index];
-    const before = labels[(pixel - reach) | 0];
-    const after = labels[(pixel + ahead) | 0];
-    const was = previous[pixel];
-    const notBefore = any(regionCenters[Math.imul(before, centerStride) | CENTER_FOREBEAR] ^ was);
-    const notAfter = any(regionCenters[Math.imul(after, centerStride) | CENTER_FOREBEAR] ^ was);
-    const side = (notAfter - notBefore) & -(tiles[tileRow + (x >> tileShift)] & STILL);
-    if (side & isFirm) {
-      labels[pixel] = before ^ ((before ^ after) & (side >> 31));
-      continue;
+    let side = 0;
+    if (tiles[tileRow + (x >> tileShift)] & STILL) {
+      const before = labels[(pixel - reach) | 0];
+      const after = labels[(pixel + ahead) | 0];
+      const was = previous[pixel];
+      const notBefore = any(regionCenters[Math.imul(before, centerStride) | CENTER_FOREBEAR] ^ was);
+      side = any(regionCenters[Math.imul(after, centerStride) | CENTER_FOREBEAR] ^ was) - notBefore;
+      if (side & isFirm) {
+        labels[pixel] = before ^ ((before ^ after) & (side >> 31));
+        continue;
+      }
     }
     terms[2 * open + 1] = (reach ? 0 : terms[2 * index + 1]) + Math.imul(side, margin);
     terms[2 * open] = ahead;

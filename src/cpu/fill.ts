@@ -51,12 +51,34 @@ function commit(state: State, pass: Pass, column: number, row: number, chosen: n
   if (pass.accumulate) moveSample(state, old, cluster, column, row);
 }
 
+/** Keeps in `state.disputes` the blocks whose side, from the top left corner to the one at `far`, is not all alike. */
+function findSides(state: State, count: number, top: number, near: number, far: number): number {
+  const { clusters, blocks, disputes } = state;
+  let kept = 0;
+  for (let index = 0; index < count - 1; index++) {
+    const corner = (top + blocks[index]) | 0;
+    const cluster = clusters[corner];
+    disputes[kept] = blocks[index];
+    kept = (kept + any((cluster ^ clusters[(corner + near) | 0]) | (cluster ^ clusters[(corner + far) | 0]))) | 0;
+  }
+  disputes[kept] = blocks[count - 1];
+  return kept + 1;
+}
+
 /**
  * Fills one sample in each listed block: the one `right` of and `below` its top left corner, each 0 or
  * the step. It chooses among the corners on either side of it; the first in raster order wins a tie.
  */
-function fillSamples(state: State, pass: Pass, count: number, top: number, right: number, below: number): void {
-  const { clusters, blocks, centers, features, constants } = state;
+function fillSamples(
+  state: State,
+  pass: Pass,
+  blocks: Int32Array,
+  count: number,
+  top: number,
+  right: number,
+  below: number,
+): void {
+  const { clusters, centers, features, constants } = state;
   const { latticeWidth, latticeHeight, shift, clusterScale } = constants;
   const manhattan = constants.manhattan !== 0;
   const plain = constants.channels <= 3 && constants.adaptiveGain === 0;
@@ -116,9 +138,9 @@ export function fill(state: State, pass: Pass, firstRow: number, endRow: number)
     const down = top + step < latticeHeight ? step * latticeWidth : 0;
     const toBottom = top + 2 * step < latticeHeight ? 2 * down : 0;
     const count = findBlocks(state.clusters, state.blocks, top * latticeWidth, down, toBottom, latticeWidth, step);
-    fillSamples(state, pass, count, top, step, 0);
+    fillSamples(state, pass, state.disputes, findSides(state, count, top * latticeWidth, step, 2 * step), top, step, 0);
     if (down === 0) break;
-    fillSamples(state, pass, count, top, 0, step);
-    fillSamples(state, pass, count, top, step, step);
+    fillSamples(state, pass, state.disputes, findSides(state, count, top * latticeWidth, down, toBottom), top, 0, step);
+    fillSamples(state, pass, state.blocks, count, top, step, step);
   }
 }

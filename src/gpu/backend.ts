@@ -9,9 +9,10 @@ import { GpuWorkspace } from './workspace.js';
 
 const pipelinesByDevice = /* @__PURE__ */ new WeakMap<GPUDevice, Pipelines>();
 
-/** Room for pieces, per cell, before any image has been seen; and the margin over what has been. */
-const FIRST_PIECES_PER_CELL = 8;
+/** Room for pieces, as a multiple of those lately seen. */
 const PIECE_MARGIN = 1.5;
+/** After a busy image, the room shrinks by this much a call. */
+const PIECE_DECAY = 0.97;
 
 /** What all the jobs on one device share. */
 export class GpuBackend implements Backend {
@@ -71,14 +72,15 @@ export class GpuBackend implements Backend {
     const { columns, rows, latticeWidth, latticeHeight } = plan.constants;
     const samples = latticeWidth * latticeHeight;
     const perCell = this.piecesPerCell.get(kindOfPlan(plan));
-    const guess = perCell ? columns * rows * perCell : Math.max(columns * rows * FIRST_PIECES_PER_CELL, samples / 32);
+    // A textured photo breaks into about one further piece for every ten samples.
+    const guess = perCell ? columns * rows * perCell : 1.5 * columns * rows + samples / 8;
     return Math.min(Math.ceil(guess) + 256, samples);
   }
 
   notePieces(plan: Plan, pieces: number): void {
     const kind = kindOfPlan(plan);
     const needed = (PIECE_MARGIN * pieces) / (plan.grid.columns * plan.grid.rows);
-    this.piecesPerCell.set(kind, Math.max(needed, 0.98 * (this.piecesPerCell.get(kind) ?? FIRST_PIECES_PER_CELL)));
+    this.piecesPerCell.set(kind, Math.max(needed, PIECE_DECAY * (this.piecesPerCell.get(kind) ?? 0)));
   }
 
   destroy(): void {

@@ -33,7 +33,7 @@ interface Leg<Result> {
 }
 
 /** Buffers that depend on the image's content get room to grow into. */
-const HEADROOM = 1.5;
+const HEADROOM = 1.3;
 
 /** Runs a plan on the GPU. */
 export class GpuWorkspace implements Workspace {

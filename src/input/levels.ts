@@ -6,10 +6,45 @@ import type { Survey } from './survey.js';
 
 const MID_GREY = 128 * LINEAR_SUBSTEPS;
 
-/** Where `value` lies in the range, from 0 to 1. Halves keep the widest float ranges finite. */
-function shareOf(value: number, low: number, halfSpan: number): number {
-  const share = (value / 2 - low / 2) / halfSpan;
-  return share > 0 ? Math.min(share, 1) : 0;
+/** How samples become levels from 0 to `top`. */
+interface Scaling {
+  /** Halves keep the widest float ranges finite. */
+  halfLow: number;
+  gain: number;
+  top: number;
+}
+
+function scaleSamples(
+  { data, channels }: CheckedImage,
+  { halfLow, gain, top }: Scaling,
+  levels: Uint16Array,
+  start: number,
+  end: number,
+): void {
+  const stride = 4 * Math.ceil(channels / 4);
+  for (let pixel = start; pixel < end; pixel++) {
+    for (let from = pixel * channels, to = pixel * stride, stop = from + channels; from < stop; from++, to++) {
+      const level = (data[from] * 0.5 - halfLow) * gain;
+      levels[to] = (level > top ? top : Math.max(level, 0)) + 0.5;
+    }
+  }
+}
+
+/** Turns scaled grey or sRGB, with or without alpha, into opaque sRGB. */
+function flatten(
+  { data, channels }: CheckedImage,
+  opaque: number,
+  levels: Uint16Array,
+  start: number,
+  end: number,
+): void {
+  for (let pixel = start, at = 4 * start; pixel < end; pixel++, at += 4) {
+    if (channels < 3) levels[at + 1] = levels[at + 2] = levels[at];
+    levels[at + 3] = 0;
+    if (!opaque || data[(pixel + 1) * channels - 1] >= opaque) continue;
+    const alpha = Math.max(data[(pixel + 1) * channels - 1] / opaque, 0);
+    for (let to = at; to < at + 3; to++) levels[to] = MID_GREY + (levels[to] - MID_GREY) * alpha + 0.5;
+  }
 }
 
 /**
@@ -22,29 +57,13 @@ export function* toLevels(
   raw: boolean,
   plan: Plan,
 ): Work<Uint16Array> {
-  const { data, width, height, channels } = image;
-  const { constants } = plan;
-  const { rawSteps } = plan.scale;
-  const stride = 4 * constants.groups;
-  const halfSpan = high / 2 - low / 2;
-  const levels = new Uint16Array(width * height * stride);
-  const next = channels > 2 ? 1 : 0;
-  const level = (value: number, alpha: number): number =>
-    (MID_GREY + (shareOf(value, low, halfSpan) * (LINEAR_ENTRIES - 1) - MID_GREY) * alpha + 0.5) | 0;
-
+  const { width, height, channels } = image;
+  const top = raw ? plan.scale.rawSteps : LINEAR_ENTRIES - 1;
+  const scaling = { halfLow: low / 2, gain: top / (high / 2 - low / 2), top };
+  const levels = new Uint16Array(width * height * 4 * plan.constants.groups);
   yield* inBands(width * channels, height, (firstRow, endRow) => {
-    for (let pixel = firstRow * width; pixel < endRow * width; pixel++) {
-      const from = pixel * channels;
-      const to = pixel * stride;
-      if (raw) {
-        for (let channel = 0; channel < channels; channel++) {
-          levels[to + channel] = shareOf(data[from + channel], low, halfSpan) * rawSteps + 0.5;
-        }
-      } else {
-        const alpha = opaque ? Math.min(Math.max(data[from + channels - 1] / opaque, 0), 1) : 1;
-        for (let channel = 0; channel < 3; channel++) levels[to + channel] = level(data[from + channel * next], alpha);
-      }
-    }
+    scaleSamples(image, scaling, levels, firstRow * width, endRow * width);
+    if (!raw && channels !== 3) flatten(image, opaque, levels, firstRow * width, endRow * width);
   });
   return levels;
 }

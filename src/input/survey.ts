@@ -30,19 +30,53 @@ export function* surveyMask(
   return { mask: area < mask.length ? mask : undefined, area };
 }
 
+function nextNonFinite(data: CheckedImage['data'], start: number, end: number): number {
+  let at = start;
+  while (at < end && Number.isFinite(data[at])) at++;
+  return at;
+}
+
 function* withoutNonFinite(
   { data, width, height, channels }: CheckedImage,
   given: SegmentOptions['mask'],
 ): Work<SegmentOptions['mask']> {
   let own: Uint8Array | undefined;
   yield* inBands(width * channels, height, (firstRow, endRow) => {
-    for (let at = firstRow * width * channels; at < endRow * width * channels; at++) {
-      if (Number.isFinite(data[at])) continue;
+    const end = endRow * width * channels;
+    for (
+      let at = nextNonFinite(data, firstRow * width * channels, end);
+      at < end;
+      at = nextNonFinite(data, at + 1, end)
+    ) {
       own ??= given ? new Uint8Array(given) : new Uint8Array(width * height).fill(1);
       own[Math.floor(at / channels)] = 0;
     }
   });
   return own ?? given;
+}
+
+/** Widens the extremes found so far by the visible pixels from `start` to `end`. */
+function widen(
+  found: Pick<Survey, 'low' | 'high' | 'opaque'>,
+  { data, channels }: CheckedImage,
+  mask: Uint8Array | undefined,
+  colors: number,
+  start: number,
+  end: number,
+): void {
+  for (let pixel = start; pixel < end; pixel++) {
+    if (mask !== undefined && mask[pixel] === 0) continue;
+    const stop = pixel * channels + colors;
+    if (colors < channels) {
+      if (data[stop] <= 0) continue;
+      if (data[stop] > found.opaque) found.opaque = data[stop];
+    }
+    for (let at = stop - colors; at < stop; at++) {
+      const value = data[at];
+      if (value < found.low) found.low = value;
+      if (value > found.high) found.high = value;
+    }
+  }
 }
 
 export function* survey(image: CheckedImage, options: SegmentOptions, raw: boolean): Work<Survey> {
@@ -58,22 +92,9 @@ export function* survey(image: CheckedImage, options: SegmentOptions, raw: boole
 
   const found = { low: Infinity, high: -Infinity, opaque: hasAlpha ? Number.MIN_VALUE : 0 };
   if (hasAlpha || !options.range) {
-    yield* inBands(width * channels, height, (firstRow, endRow) => {
-      let { low, high, opaque } = found;
-      for (let pixel = firstRow * width; pixel < endRow * width; pixel++) {
-        if (mask?.[pixel] === 0) continue;
-        if (hasAlpha) {
-          const alpha = data[pixel * channels + colors];
-          if (alpha <= 0) continue;
-          if (alpha > opaque) opaque = alpha;
-        }
-        for (let at = pixel * channels; at < pixel * channels + colors; at++) {
-          if (data[at] < low) low = data[at];
-          if (data[at] > high) high = data[at];
-        }
-      }
-      Object.assign(found, { low, high, opaque });
-    });
+    yield* inBands(width * channels, height, (firstRow, endRow) =>
+      widen(found, image, mask, colors, firstRow * width, endRow * width),
+    );
   }
   // A flat or empty image has no range of its own; any will do.
   const [low, high] = options.range ?? (found.low < found.high ? [found.low, found.high] : [0, 1]);

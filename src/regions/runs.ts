@@ -28,13 +28,18 @@ export function mapLabels<Out extends Uint8Array | Uint16Array | Int32Array | Fl
   out: Out,
 ): Out {
   const { labels, count } = result;
-  for (let pixel = 0; pixel < labels.length; pixel++) {
+  const size = labels.length;
+  for (let pixel = 0; pixel < size; pixel++) {
+    // Most stretches of four lie in one region, and one turn of the loop does for them all.
     const label = labels[pixel];
-    if (label >= 0 && label < count) out[pixel] = table[label];
-    else {
-      checkLabel(label, count);
-      out[pixel] = masked;
-    }
+    if (label >>> 0 >= count) checkLabel(label, count);
+    const value = label < 0 ? masked : table[label];
+    out[pixel] = value;
+    if (pixel + 3 >= size || (label ^ labels[pixel + 1]) | (label ^ labels[pixel + 2]) | (label ^ labels[pixel + 3]))
+      continue;
+    out[++pixel] = value;
+    out[++pixel] = value;
+    out[++pixel] = value;
   }
   return out;
 }
