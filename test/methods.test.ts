@@ -19,10 +19,10 @@ describe('against plain float64 versions', () => {
   });
 
   test.each([
-    ['fast', { step: 4, reach: 2, pull: 2 }, 16],
-    ['precise', { step: 2, reach: 3, pull: 1 }, 8],
+    ['fast', { step: 4, reach: 2, pull: 2, chroma: 2.2 }, 16],
+    ['precise', { step: 2, reach: 3, pull: 0.5, chroma: 1.8 }, 6],
   ])('%s', async (method, recipe, regionSize) => {
-    const image = crop(coffee, 260, 160, 160, 128);
+    const image = crop(coffee, 260, 160, 144, 96);
     const { labels } = await both(image, { method, regionSize, connectivity: false });
     const expected = tunedClusters(image, regionSize, recipe);
     const onLattice = [...expected.keys()].filter((pixel) => expected[pixel] >= 0);

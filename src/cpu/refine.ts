@@ -12,29 +12,19 @@ const countBits = (byte: number): number => {
   return (nibbles + (nibbles >> 4)) & 15;
 };
 
-/** A bit for each neighbour in `region`. An offset of 0 stands for the outside, and is masked by the caller. */
-const ringOf = (
-  labels: Int32Array,
-  pixel: number,
-  left: number,
-  right: number,
-  up: number,
-  down: number,
-  region: number,
-): number => {
-  const above = (pixel - up) | 0;
-  const below = (pixel + down) | 0;
-  const others =
-    any(labels[(pixel + right) | 0] ^ region) |
-    (any(labels[(below + right) | 0] ^ region) << 1) |
-    (any(labels[below] ^ region) << 2) |
-    (any(labels[(below - left) | 0] ^ region) << 3) |
-    (any(labels[(pixel - left) | 0] ^ region) << 4) |
-    (any(labels[(above - left) | 0] ^ region) << 5) |
-    (any(labels[above] ^ region) << 6) |
-    (any(labels[(above + right) | 0] ^ region) << 7);
-  return others ^ 255;
-};
+/** The eight neighbours of the pixel in hand, clockwise from the right one. */
+const ring = /* @__PURE__ */ new Int32Array(8);
+
+/** A bit for each neighbour in `region`. */
+const ringOf = (region: number): number =>
+  +(ring[0] === region) |
+  (+(ring[1] === region) << 1) |
+  (+(ring[2] === region) << 2) |
+  (+(ring[3] === region) << 3) |
+  (+(ring[4] === region) << 4) |
+  (+(ring[5] === region) << 5) |
+  (+(ring[6] === region) << 6) |
+  (+(ring[7] === region) << 7);
 
 /** Lists every second column of a row, from `first`, that has an edge neighbour in another region. */
 function findBoundary(
@@ -72,8 +62,6 @@ function refineRow(state: State, pass: Pass, y: number): void {
 
   const count = findBoundary(labels, disputes, rowStart, pass.phase & 1, width, up, down);
 
-  // The offset of each edge neighbour, by half its bit's place.
-  const offsets = [1, width, -1, -width];
   let open = 0;
   for (let index = 0; index < count; index++) {
     const x = disputes[index];
@@ -81,11 +69,23 @@ function refineRow(state: State, pass: Pass, y: number): void {
     const left = x > 0 ? 1 : 0;
     const right = x + 1 < width ? 1 : 0;
     const inside = insideRow & (left ? 255 : 0xc7) & (right ? 255 : 0x7c);
-    const own = ringOf(labels, pixel, left, right, up, down, labels[pixel]) & inside;
-    // The rival is the last edge neighbour in another region.
-    const toRival = offsets[(31 - Math.clz32(~own & inside & EDGE_BITS)) >> 1];
-    const rival = labels[(pixel + toRival) | 0];
-    const rivals = ringOf(labels, pixel, left, right, up, down, rival) & inside;
+    // Outside the image the nearest pixel stands in, and `inside` masks it.
+    const above = (pixel - up) | 0;
+    const below = (pixel + down) | 0;
+    ring[0] = labels[pixel + right];
+    ring[1] = labels[below + right];
+    ring[2] = labels[below];
+    ring[3] = labels[below - left];
+    ring[4] = labels[pixel - left];
+    ring[5] = labels[above - left];
+    ring[6] = labels[above];
+    ring[7] = labels[above + right];
+    const own = ringOf(labels[pixel]) & inside;
+    // The rival is the last edge neighbour in another region: right, below, left or above.
+    const place = 31 - Math.clz32(~own & inside & EDGE_BITS);
+    const toRival = Math.imul(1 + ((width - 1) & -((place >> 1) & 1)), 1 - ((place >> 1) & 2));
+    const rival = ring[place];
+    const rivals = ringOf(rival) & inside;
     // The pixel may leave only if its edge allies stay joined around it, in one arc.
     const twice = own | (own << 8);
     const arcs = countBits(own & EDGE_BITS & ~((twice >> 1) & (twice >> 2)));

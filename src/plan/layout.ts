@@ -35,7 +35,7 @@ export const CONTRAST_SHIFT = 4;
 export const TILE = 4;
 export const TILE_SHIFT = 2;
 /** `lab` blurs only across differences from minus this up to this, in bytes. A power of two. */
-export const BLUR_LIMIT = 64;
+export const BLUR_LIMIT = 128;
 /** A tile's flags. `CHANGED` is for even frames, and the bit above it for odd ones. */
 export const STILL = 1;
 export const CHANGED = 2;

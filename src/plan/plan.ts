@@ -31,7 +31,7 @@ export interface PlanContext {
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 5;
 /** At this lightness a difference counts 0.71 of what it does in black. */
-const GLARE_LIGHTNESS = 30;
+const GLARE_LIGHTNESS = 12;
 
 function chooseMerge(
   options: SegmentOptions,

@@ -83,7 +83,7 @@ export function publishedClusters({ data, width, height }, method, size, compact
 }
 
 /** The cluster of each lattice pixel under a tuned method, as docs/methods.md gives it; -1 off the lattice. */
-export function tunedClusters({ data, width, height }, size, { step, reach, pull }) {
+export function tunedClusters({ data, width, height }, size, { step, reach, pull, chroma }) {
   const rgb = (x, y) =>
     [0, 1, 2].map(
       (channel) =>
@@ -93,7 +93,7 @@ export function tunedClusters({ data, width, height }, size, { step, reach, pull
     const own = rgb(x, y);
     const corners = [rgb(x - 1, y - 1), rgb(x + 1, y - 1), rgb(x - 1, y + 1), rgb(x + 1, y + 1)];
     const taps = corners.map((tap) =>
-      tap.every((level, channel) => level - own[channel] >= -64 && level - own[channel] < 64) ? tap : own,
+      tap.every((level, channel) => level - own[channel] >= -128 && level - own[channel] < 128) ? tap : own,
     );
     const color = cieLab(
       ...own.map((level, channel) => (4 * level + 3 * taps.reduce((sum, tap) => sum + tap[channel], 0)) / 16),
@@ -115,7 +115,7 @@ export function tunedClusters({ data, width, height }, size, { step, reach, pull
   for (const samples of [lattice(2 * step), lattice(step)]) {
     for (const { index, x, y, color } of samples) {
       const distance = (cluster) =>
-        [1, 2.2, 2.2].reduce(
+        [1, chroma, chroma].reduce(
           (sum, weight, channel) => sum + weight * Math.abs(color[channel] - centers[cluster][channel]),
           0,
         ) +

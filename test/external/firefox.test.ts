@@ -1,0 +1,29 @@
+import { afterAll, expect, test } from 'vitest';
+import { createSegmenter } from 'webgpu-slic';
+import { launchFirefox } from '../support/browser.js';
+import { openLibraryPage, serveProject } from '../support/site.js';
+import { runChecksums } from '../support/synthetic.js';
+
+// Firefox takes the system's Vulkan driver, so these run on another compiler and another adapter than Chrome's.
+delete process.env.VK_ICD_FILENAMES;
+const site = await serveProject();
+const browser = await launchFirefox();
+const { run } = await openLibraryPage(browser, site);
+afterAll(() => Promise.all([browser.close(), site.close()]));
+
+test.each(['webgpu', 'cpu'])("Firefox's labels on %s are Node's", async (backend) => {
+  expect(await run('checksums', backend, 6)).toEqual(await runChecksums(await createSegmenter({ backend: 'cpu' }), 6));
+});
+
+test('both backends agree on a bitmap', async () => {
+  expect(await run('photoDifferences', ['fast', 'slic'])).toEqual({ fast: 0, slic: 0 });
+});
+
+test('every kind of source gives the labels of its pixels', async () => {
+  const { found } = await run('sourceDifferences');
+  expect(found).toEqual(Object.fromEntries(Object.keys(found).map((name) => [name, [0, 0]])));
+});
+
+test('rendering to a canvas', async () => {
+  expect(await run('canvasRendering')).toBe(0);
+});
