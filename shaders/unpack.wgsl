@@ -8,5 +8,6 @@ fn main(invocation: Invocation) {
   if (item >= params.items) {
     return;
   }
-  source[item] = texelBytes(textureLoad(image, placeOf(item), 0), params.greyTexture != 0, params.srgbTexture != 0);
+  let bytes = texelBytes(textureLoad(image, placeOf(item), 0), u32(params.texelFlags));
+  source[item] = bytes.r | (bytes.g << 8) | (bytes.b << 16) | (bytes.a << 24);
 }

@@ -6,8 +6,7 @@ struct Style {
   useMeans: u32,
   boundary: u32,
   center: u32,
-  greyImage: u32,
-  srgbImage: u32,
+  texelFlags: u32,
   srgbTarget: u32,
 }
 
@@ -15,11 +14,7 @@ struct Style {
 @group(0) @binding(1) var image: texture_2d<f32>;
 @group(0) @binding(2) var<storage, read> labels: array<i32>;
 
-fn unpackBytes(word: u32) -> vec4u {
-  return (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
-}
-
 fn pictureAt(place: vec2u) -> vec3u {
-  let bytes = unpackBytes(texelBytes(textureLoad(image, place, 0), style.greyImage != 0, style.srgbImage != 0));
+  let bytes = texelBytes(textureLoad(image, place, 0), style.texelFlags);
   return overGrey(bytes.rgb, bytes.a);
 }

@@ -1,13 +1,25 @@
+fn unpackBytes(word: u32) -> vec4u {
+  return (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+}
+
 // Each term is rounded alone, so a browser's premultiplied copy of a pixel gives the same value.
 fn overGrey(color: vec3u, alpha: u32) -> vec3u {
   return (color * alpha + 127) / 255 + (128 * (255 - alpha) + 127) / 255;
 }
 
-// A texel as RGBA bytes. An -srgb texture decodes on read; encoding and rounding undoes that.
-fn texelBytes(texel: vec4f, grey: bool, srgb: bool) -> u32 {
-  var color = select(texel.rgb, texel.rrr, grey);
-  if (srgb) {
+const TEXEL_GREY = 1u;
+const TEXEL_SRGB = 2u;
+const TEXEL_PREMULTIPLIED = 4u;
+
+// A texel as RGBA bytes with straight alpha. An -srgb texture decodes on read; encoding and rounding undoes that.
+fn texelBytes(texel: vec4f, flags: u32) -> vec4u {
+  var color = select(texel.rgb, texel.rrr, (flags & TEXEL_GREY) != 0);
+  if ((flags & TEXEL_SRGB) != 0) {
     color = select(1.055 * pow(max(color, vec3f(0.001)), vec3f(1 / 2.4)) - 0.055, color * 12.92, color <= vec3f(0.0031308));
   }
-  return pack4x8unorm(vec4f(color, texel.a));
+  let bytes = unpackBytes(pack4x8unorm(vec4f(color, texel.a)));
+  if ((flags & TEXEL_PREMULTIPLIED) == 0 || bytes.a == 255) {
+    return bytes;
+  }
+  return vec4u(min((bytes.rgb * 255 + bytes.a / 2) / max(bytes.a, 1), vec3u(255)), bytes.a);
 }

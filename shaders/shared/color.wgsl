@@ -16,7 +16,7 @@ fn loadBytes(pixel: i32) -> vec3u {
   if (skipped + channels * 8 > 32) {
     word |= source[(first >> 2) + 1] << (32 - skipped);
   }
-  let bytes = (vec4u(word) >> vec4u(0, 8, 16, 24)) & vec4u(255);
+  let bytes = unpackBytes(word);
   let color = select(bytes.xxx, bytes.xyz, channels > 2);
   let alpha = select(255u, select(bytes.y, bytes.w, channels > 2), (channels & 1) == 0);
   if (alpha == 255) {

@@ -11,8 +11,7 @@ export const DISPATCH_DEFAULTS = {
   /** `scan`: chunks of marks, and the control word that takes their total. */
   chunks: 0,
   totalAt: 0,
-  srgbTexture: 0,
-  greyTexture: 0,
+  texelFlags: 0,
   /** `describe`: from steps to the caller's units. These four are floats. */
   firstGain: 0,
   firstOffset: 0,

@@ -21,9 +21,10 @@ export function checkTexture({ usage, format, dimension, depthOrArrayLayers, sam
   }
 }
 
-/** 1 or 0 for what `texelBytes` must undo. */
-export function formatFlags(format: string): { grey: number; srgb: number } {
-  return { grey: +/^r\d/.test(format), srgb: +format.endsWith('srgb') };
+/** What `texelBytes` must undo for an image, as its TEXEL_ bits. Browser images are copied premultiplied. */
+export function texelFlags(image: GpuImage['image']): number {
+  if (!isTexture(image)) return 4;
+  return +/^r\d/.test(image.format) | (+image.format.endsWith('srgb') << 1);
 }
 
 /** Brings a browser image into a texture, which it keeps for the next image of that size. */
@@ -36,7 +37,10 @@ export class ImageTexture {
   load({ image, width, height }: GpuImage): GPUTexture {
     if (isTexture(image)) return image;
     const texture = this.reserve(width, height);
-    this.device.queue.copyExternalImageToTexture({ source: image }, { texture }, [width, height]);
+    this.device.queue.copyExternalImageToTexture({ source: image }, { texture, premultipliedAlpha: true }, [
+      width,
+      height,
+    ]);
     return texture;
   }
 

@@ -21,7 +21,7 @@ import {
 } from './layout.js';
 import { Recorder } from './recorder.js';
 import type { Read } from './trips.js';
-import { formatFlags, ImageTexture, isTexture } from './upload.js';
+import { ImageTexture, isTexture, texelFlags } from './upload.js';
 
 /** One leg of a job: what to set up, to run, and to bring back after the control words. */
 interface Leg<Result> {
@@ -281,8 +281,7 @@ function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['setting
 }
 
 function unpackDispatch({ image, width, height }: GpuImage): Dispatch {
-  const { grey, srgb } = formatFlags(isTexture(image) ? image.format : '');
-  return soleDispatch('unpack', { items: width * height, across: width, srgbTexture: srgb, greyTexture: grey });
+  return soleDispatch('unpack', { items: width * height, across: width, texelFlags: texelFlags(image) });
 }
 
 function changeIn(control: Int32Array): Change {

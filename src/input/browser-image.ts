@@ -76,6 +76,33 @@ export async function snapshot(source: ImageBitmapSource): Promise<ImageBitmap> 
   }
 }
 
+function isOpaque(bytes: Uint8Array): boolean {
+  const words = new Int32Array(bytes.buffer);
+  let all = -1;
+  for (let pixel = 0; pixel < words.length; pixel++) all &= words[pixel];
+  return all >>> 24 === 255;
+}
+
+/**
+ * Browsers keep colour premultiplied, and differ in how they undo that. Over black it comes out as it
+ * is kept, and is divided here just as `texelBytes` divides it on the GPU.
+ */
+function readStraight(context: OffscreenCanvasRenderingContext2D): Uint8Array {
+  const { width, height } = context.canvas;
+  const read = (): Uint8Array => new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
+  const bytes = read();
+  if (isOpaque(bytes)) return bytes;
+  context.globalCompositeOperation = 'destination-over';
+  context.fillRect(0, 0, width, height);
+  const kept = read();
+  for (let at = 0; at < bytes.length; at += 4) {
+    const alpha = bytes[at + 3];
+    for (let to = at; alpha > 0 && alpha < 255 && to < at + 3; to++)
+      bytes[to] = Math.min((kept[to] * 255 + (alpha >> 1)) / alpha, 255);
+  }
+  return bytes;
+}
+
 /** Canvases have size limits, and a large read would freeze the page. */
 const STRIP_WIDTH = 8192;
 const STRIP_PIXELS = 2 ** 22;
@@ -87,11 +114,11 @@ export function* readPixels({ image, width, height }: GpuImage): Work<CheckedIma
   const context = new OffscreenCanvas(stripWidth, stripHeight).getContext('2d', {
     willReadFrequently: true,
   }) as OffscreenCanvasRenderingContext2D;
-  context.globalCompositeOperation = 'copy';
   const readStrip = (left: number, top: number): Uint8Array => {
     try {
+      context.globalCompositeOperation = 'copy';
       context.drawImage(image as CanvasImageSource, -left, -top);
-      return new Uint8Array(context.getImageData(0, 0, stripWidth, stripHeight).data.buffer);
+      return readStraight(context);
     } catch (cause) {
       throw unreadable(image, messageOf(cause), cause);
     }

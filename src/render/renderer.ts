@@ -5,7 +5,7 @@ import bytes from '../../shaders/shared/bytes.wgsl?raw';
 import wide from '../../shaders/shared/wide.wgsl?raw';
 import { checkType, SlicError } from '../errors.js';
 import { BufferSet, writeBytes } from '../gpu/buffers.js';
-import { formatFlags, ImageTexture, isTexture } from '../gpu/upload.js';
+import { ImageTexture, isTexture, texelFlags } from '../gpu/upload.js';
 import { COPY_DST, RENDER_ATTACHMENT, UNIFORM } from '../gpu/usage.js';
 import { inspect, type Picture } from '../input/source.js';
 import { checkLabelMap, checkSameSize } from '../regions/check.js';
@@ -51,7 +51,7 @@ export class Renderer {
     checkSameSize('image', picture, result);
     const { regions, useMeans, boundary, center } = resolveStyle(result, style);
     const texture = this.textureOf(picture);
-    const { grey, srgb } = formatFlags(texture.format);
+    const flags = 'image' in picture ? texelFlags(picture.image) : 0;
 
     const uniform = buffers.reserve('style', 48, 1, UNIFORM | COPY_DST);
     const fields = [
@@ -63,9 +63,8 @@ export class Renderer {
       +useMeans,
       boundary,
       center,
-      grey,
-      srgb,
-      formatFlags(target.format).srgb,
+      flags,
+      +target.format.endsWith('srgb'),
     ];
     writeBytes(device, uniform, new Uint32Array(fields));
     const paints = buffers.reserve('paints', regions.byteLength, 1.5);

@@ -20,7 +20,7 @@ test('both backends agree on a photo', async () => {
 });
 
 test('every kind of source gives the labels of its pixels, translucent ones too', async () => {
-  const { found, frameIsOpen } = await run('sourceDifferences');
+  const { found, frameIsOpen } = await run('sourceDifferences', true);
   const none = [0, 0];
   expect(found).toEqual({
     imageData: none,

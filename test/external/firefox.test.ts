@@ -20,8 +20,13 @@ test('both backends agree on a bitmap', async () => {
 });
 
 test('every kind of source gives the labels of its pixels', async () => {
-  const { found } = await run('sourceDifferences');
+  const { found } = await run('sourceDifferences', false);
   expect(found).toEqual(Object.fromEntries(Object.keys(found).map((name) => [name, [0, 0]])));
+});
+
+test('translucent sources, which Firefox rounds in its own way, still agree between the backends', async () => {
+  const { found } = await run('sourceDifferences', true);
+  expect(Object.values(found).map(([betweenBackends]) => betweenBackends)).toEqual(Array(7).fill(0));
 });
 
 test('rendering to a canvas', async () => {

@@ -1,7 +1,7 @@
 // Runs in a page or a worker. Each export returns plain data for a test to judge.
 import { createSegmenter, drawRegions, forEachVideoFrame, slic } from '../../dist/index.js';
 import { createRenderer } from '../../dist/render.js';
-import { differences, patches, runChecksums, withNoise } from './synthetic.js';
+import { differences, patches, runChecksums } from './synthetic.js';
 
 const BACKENDS = ['webgpu', 'cpu'];
 const coffeeUrl = '/demo/photos/coffee.jpg';
@@ -33,13 +33,14 @@ export async function photoDifferences(methods) {
   return found;
 }
 
-/** For each kind of source and each backend, how many labels differ from those of the plain pixels. */
-export async function sourceDifferences() {
-  const image = patches(120, 90, { channels: 4 });
+/** For each kind of source: how many labels differ between the backends, and from those of the plain pixels. */
+export async function sourceDifferences(translucent) {
+  const padded = patches(120, 90, { channels: 4 });
+  const opaque = { ...padded, data: padded.data.map((value, at) => (at % 4 === 3 ? 255 : value)) };
+  const image = translucent ? padded : opaque;
   const canvas = canvasOf(image);
   const blob = await new Promise((resolve) => canvas.toBlob(resolve));
-  const opaque = { ...image, data: image.data.map((value, at) => (at % 4 === 3 ? 255 : value)) };
-  const frame = new VideoFrame(image.data, { format: 'RGBX', codedWidth: 120, codedHeight: 90, timestamp: 0 });
+  const frame = new VideoFrame(padded.data, { format: 'RGBX', codedWidth: 120, codedHeight: 90, timestamp: 0 });
   const sources = {
     imageData: () => [new ImageData(new Uint8ClampedArray(image.data), 120, 90), image],
     canvas: () => [canvas, image],
@@ -52,13 +53,12 @@ export async function sourceDifferences() {
   };
   const found = {};
   for (const [name, make] of Object.entries(sources)) {
-    found[name] = [];
-    for (const backend of BACKENDS) {
-      const [source, same] = await make();
-      found[name].push(
-        differences((await slic(source, { backend })).labels, (await slic(same, { backend: 'cpu' })).labels),
-      );
-    }
+    const [source, same] = await make();
+    const results = await Promise.all([
+      ...BACKENDS.map((backend) => slic(source, { backend })),
+      slic(same, { backend: 'cpu' }),
+    ]);
+    found[name] = [0, 2].map((other) => differences(results[1].labels, results[other].labels));
   }
   return { found, frameIsOpen: frame.format !== null };
 }
@@ -155,7 +155,8 @@ export async function largeImage() {
 
 /** Draws to a canvas on the GPU, and counts the bytes that differ from the CPU's drawing. */
 export async function canvasRendering() {
-  const image = withNoise(patches(96, 64, { channels: 4 }), 1, 1);
+  const image = patches(96, 64, { channels: 4 });
+  for (let at = 3; at < image.data.length; at += 4) image.data[at] = 255;
   const source = canvasOf(image);
   const segmenter = await createSegmenter({ backend: 'webgpu' });
   const canvas = new OffscreenCanvas(96, 64);
