@@ -39,7 +39,11 @@ fn publish(invocation: Invocation) {
   if (item >= params.items) {
     return;
   }
-  var label = labels[item];
+  let place = placeOf(item) - vec2i(params.left, params.top);
+  var label = MASKED;
+  if (inImage(place)) {
+    label = labels[pixelAt(place)];
+  }
   if (params.merged != 0 && label >= 0) {
     label = i32(atomicLoad(&order[label]));
   }

@@ -8,6 +8,6 @@ fn main(invocation: Invocation) {
   if (item >= params.items) {
     return;
   }
-  let bytes = texelBytes(textureLoad(image, placeOf(item), 0), u32(params.texelFlags));
+  let bytes = texelBytes(textureLoad(image, placeOf(item) + vec2i(params.left, params.top), 0), u32(params.texelFlags));
   source[item] = bytes.r | (bytes.g << 8) | (bytes.b << 16) | (bytes.a << 24);
 }

@@ -52,6 +52,13 @@ test.each([
   expect(failure.message).toMatch(message);
 });
 
+test('more cells than the limit are refused at once', async () => {
+  const large = { data: new Uint8Array(25e6), width: 5000, height: 5000 };
+  await expect(slic(large, { backend: 'cpu', regionSize: 1 })).rejects.toThrow(
+    /at most 16777216 grid cells; got 25000000/,
+  );
+});
+
 test('Lab of more than four channels', async () => {
   await expect(slic(patches(8, 8, { channels: 5 }), { backend: 'cpu', colorSpace: 'lab' })).rejects.toThrow(
     /colorSpace must be 'raw'/,

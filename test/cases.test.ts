@@ -1,6 +1,6 @@
 // Inputs that have broken other SLIC tools. `both` holds each to the contract, on both backends.
 import { describe, expect, test } from 'vitest';
-import { evaluate, regionStats } from 'webgpu-slic';
+import { createSegmenter, evaluate, regionStats } from 'webgpu-slic';
 import { backends, photo } from './support/harness.js';
 import { crop, differences, METHODS, paint, patches } from './support/synthetic.js';
 
@@ -193,6 +193,14 @@ test('views at odd offsets and on shared memory', async () => {
     expect((await both(textured, { mask })).labels[0]).toBe(-1);
     expect((await cpu.segment(textured, { out })).labels).toBe(out);
   }
+});
+
+test('a small mask in a large image is a small job', async () => {
+  const image = paint(1500, 1000, 3, (x, y, channel) => coffee.data[3 * ((y % 400) * 600 + (x % 600)) + channel]);
+  const mask = paint(1500, 1000, 1, (x, y) => +(Math.hypot(x - 900, y - 600) < 15)).data;
+  expect((await both(image, { mask, method: 'precise' })).count).toBe(400);
+  const fresh = await createSegmenter({ backend: 'cpu' });
+  expect((await fresh.segment(image, { mask, profile: true })).profile.workspaceBytes).toBeLessThan(1e6);
 });
 
 test('more than 65,535 regions', async () => {

@@ -151,6 +151,8 @@ describe('on the GPU', () => {
       const texture = textureOf(texels, format);
       await expectRight(await gpu.segment(texture), same);
       await expectRight(await gpu.segment(texture, { sigma: 1 }), same, { sigma: 1 });
+      const mask = paint(90, 70, 1, (x, y) => +(Math.hypot(x - 50, y - 30) < 20)).data;
+      await expectRight(await gpu.segment(texture, { mask }), same, { mask });
       expect(watch.live.has(texture)).toBe(true);
     }
     await expect(gpu.segment(device.createTexture({ size: [4, 4], format: 'rgba8unorm', usage: 2 }))).rejects.toThrow(

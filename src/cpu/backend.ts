@@ -62,7 +62,8 @@ class CpuWorkspace implements Workspace {
     }
     if (plan.start === 'held') [state.labels, state.previous] = [state.previous, state.labels];
     state.labels = sized(state.labels, size);
-    const labels = (into as Int32Array | undefined) ?? new Int32Array(size);
+    const labels =
+      (into as Int32Array | undefined) ?? new Int32Array(plan.constants.frameWidth * plan.constants.frameHeight);
     state.output = labels;
     await this.run(plan, plan.lastPasses, pacer);
 

@@ -1,3 +1,4 @@
+import { MASKED } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { State } from './state.js';
 
@@ -8,10 +9,11 @@ function labelOf(state: State, region: number): number {
   return state.order[region];
 }
 
-function renumber(state: State, start: number, end: number): void {
-  const { labels, output, order } = state;
+function renumber(state: State, labels: Int32Array, output: Int32Array): void {
+  const { order } = state;
+  const end = labels.length | 0;
   const lastFour = (end - 4) | 0;
-  let pixel = start | 0;
+  let pixel = 0;
   // Four at a time, because the engine checks each array again on every turn of a loop.
   for (; pixel <= lastFour; pixel = (pixel + 4) | 0) {
     const one = labels[pixel];
@@ -36,8 +38,16 @@ function renumber(state: State, start: number, end: number): void {
 
 /** Writes the final labels: regions in raster order of their first pixel, or clusters as they are. */
 export function number(state: State, { merged }: Pass, firstRow: number, endRow: number): void {
-  const { width } = state.constants;
+  const { labels, output } = state;
+  const { width, height, left, top, frameWidth } = state.constants;
   if (firstRow === 0) state.numbered = 0;
-  if (!merged) state.output.set(state.labels.subarray(firstRow * width, endRow * width), firstRow * width);
-  else for (let row = firstRow; row < endRow; row++) renumber(state, row * width, (row + 1) * width);
+  if (firstRow === 0 && width * height < output.length) output.fill(MASKED);
+  // Rows that fill the frame lie end to end, and go together.
+  const rows = width === frameWidth ? endRow - firstRow : 1;
+  for (let row = firstRow; row < endRow; row += rows) {
+    const regions = labels.subarray(row * width, (row + rows) * width);
+    const target = output.subarray((top + row) * frameWidth + left);
+    if (merged) renumber(state, regions, target);
+    else target.set(regions);
+  }
 }

@@ -79,15 +79,18 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
       return [run('sides', centers), run('middles', centers)];
     case 'refine':
       return [run('main', centers)];
-    case 'number':
-      if (!pass.merged) return [run('publish')];
+    case 'number': {
+      const { frameWidth, frameHeight } = constants;
+      const publish = run('publish', { settings: { items: frameWidth * frameHeight, across: frameWidth } });
+      if (!pass.merged) return [publish];
       return [
         run('findFirsts', { clear: ['marks', 'order'] }),
         run('markFirsts', {}, regions),
         scan(items, CONTROL_REGIONS),
         run('rankFirsts', {}, regions),
-        run('publish'),
+        publish,
       ];
+    }
     default:
       return [run('main')];
   }

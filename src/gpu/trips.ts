@@ -109,6 +109,13 @@ export class Trips {
     return [staging, size];
   }
 
+  /** Firefox looks for finished work only every 100 ms, or on a submit. */
+  private nudgeUntil(done: Promise<unknown>): void {
+    if (!globalThis.navigator?.userAgent?.includes('Firefox')) return;
+    const timer = setInterval(() => this.device.queue.submit([]), 2);
+    void done.then(() => clearInterval(timer));
+  }
+
   private async travel(party: Waiting[]): Promise<void> {
     const { device } = this;
     if (this.loss) throw this.loss;
@@ -124,6 +131,7 @@ export class Trips {
       scopes = filters.map(() => device.popErrorScope().catch(() => null));
     }
     const mapping = staging.mapAsync(MAP_READ, 0, size).then(() => undefined, messageOf);
+    this.nudgeUntil(mapping);
     const [mapFailure, outOfMemory, internal, invalid] = await Promise.all([mapping, ...scopes]);
 
     const fault = internal ?? invalid;

@@ -100,7 +100,7 @@ export class GpuWorkspace implements Workspace {
         ...('source' in from ? this.firstDispatches(plan, from, 0) : []),
         ...this.dispatches(plan, plan.lastPasses, 0, regions),
       ],
-      reads: () => [this.read('order', 4 * regions), ...(lent ? [] : [this.read('source', 4 * size)])],
+      reads: () => [this.read('order', 4 * regions), ...(lent ? [] : [this.read('source', frameBytes(plan))])],
       collect: (control, [order, mapped]) => {
         // A stopped call leaves `out` alone.
         pacer.check();
@@ -150,7 +150,7 @@ export class GpuWorkspace implements Workspace {
         this.recorder.borrowed.image = this.imageTexture.load(source);
         return 0;
       },
-      dispatches: [unpackDispatch(source)],
+      dispatches: [unpackDispatch(source, source)],
       reads: () => [this.read('source', 4 * source.width * source.height)],
       collect: (_control, [words]) => new Uint8Array(words.slice().buffer),
     });
@@ -177,7 +177,7 @@ export class GpuWorkspace implements Workspace {
 
   private firstDispatches(plan: Plan, { source }: Pixels, pieceCapacity: number): Dispatch[] {
     return [
-      ...('image' in source ? [unpackDispatch(source)] : []),
+      ...('image' in source ? [unpackDispatch(source, plan.constants)] : []),
       ...this.dispatches(plan, plan.firstPasses, pieceCapacity),
     ];
   }
@@ -188,7 +188,7 @@ export class GpuWorkspace implements Workspace {
     const { width, height, latticeWidth, latticeHeight, groups, columns, rows, channels } = plan.constants;
     const size = width * height;
     const samples = latticeWidth * latticeHeight;
-    buffers.reserve('source', Math.max(4 * size, 'image' in source ? 0 : source.byteLength));
+    buffers.reserve('source', Math.max(frameBytes(plan), 'image' in source ? 0 : source.byteLength));
     buffers.reserve('control', 4 * CONTROL_WORDS);
     buffers.clear(encoder, 'control');
     if (plan.start !== 'cold') {
@@ -211,9 +211,9 @@ export class GpuWorkspace implements Workspace {
     if (!this.hasTables) this.upload('tables', fillTables());
     this.hasTables = true;
     const maskBytes = mask ? this.upload('mask', mask) : 0;
-    if (!('image' in source)) return maskBytes + this.upload('source', source, 1, 4 * size);
+    if (!('image' in source)) return maskBytes + this.upload('source', source, 1, frameBytes(plan));
     recorder.borrowed.image = this.imageTexture.load(source);
-    return maskBytes + (isTexture(source.image) ? 0 : 4 * size);
+    return maskBytes + (isTexture(source.image) ? 0 : frameBytes(plan));
   }
 
   private copyGraph(
@@ -280,7 +280,11 @@ function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['setting
   return { stage: shader, shader, entryPoint: 'main', pass: pass('lab'), settings };
 }
 
-function unpackDispatch({ image, width, height }: GpuImage): Dispatch {
+function frameBytes({ constants }: Plan): number {
+  return 4 * constants.frameWidth * constants.frameHeight;
+}
+
+function unpackDispatch({ image }: GpuImage, { width, height }: { width: number; height: number }): Dispatch {
   return soleDispatch('unpack', { items: width * height, across: width, texelFlags: texelFlags(image) });
 }
 

@@ -8,6 +8,7 @@ import { toLevels } from './levels.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 import { smooth } from './smooth.js';
 import { survey, surveyMask } from './survey.js';
+import { boundsOf, cropTo } from './window.js';
 
 export interface Prepared {
   shape: ImageShape;
@@ -19,12 +20,32 @@ export function takesBytes({ colorSpace, range, sigma }: SegmentOptions): boolea
   return colorSpace !== 'raw' && !sigma && (!range || (range[0] === 0 && range[1] === 255));
 }
 
+/**
+ * Only the mask's bounds are segmented, so a small mask is a small job. Clusters and videos keep the
+ * whole frame, to which their grid is tied.
+ */
+function* frame(
+  whole: ImageShape,
+  mask: Uint8Array | undefined,
+  options: SegmentOptions,
+): Work<{ shape: ImageShape; mask: Uint8Array | undefined }> {
+  if (!mask || options.warmStart || options.connectivity === false)
+    return { shape: { ...whole, masked: !!mask }, mask };
+  const window = yield* boundsOf(mask, whole.width, whole.height);
+  const masked = whole.area < window.width * window.height;
+  return {
+    shape: { ...whole, ...window, masked },
+    mask: masked ? yield* cropTo(window, mask, whole.width, 1) : undefined,
+  };
+}
+
 /** Describes an image for the plan, and puts its pixels in a form that the backends take. */
 export function* prepare(image: CheckedImage | GpuImage, options: SegmentOptions): Work<Prepared> {
   const { width, height } = image;
   if (!('data' in image)) {
-    const { mask, area } = yield* surveyMask(options.mask, width, height);
-    return { shape: { ...rgbaShape(width, height), area, masked: !!mask }, pixels: { source: image, mask } };
+    const found = yield* surveyMask(options.mask, width, height);
+    const { shape, mask } = yield* frame({ ...rgbaShape(width, height), area: found.area }, found.mask, options);
+    return { shape, pixels: { source: image, mask } };
   }
 
   const raw = options.colorSpace ? options.colorSpace === 'raw' : image.channels > 4;
@@ -34,23 +55,15 @@ export function* prepare(image: CheckedImage | GpuImage, options: SegmentOptions
     );
   }
   const found = yield* survey(image, options, raw);
-  const { mask, area, low, high } = found;
+  const { area, low, high } = found;
   const byteChannels = !raw && isBytes(image.data) && takesBytes(options) ? image.channels : 0;
-  const shape = {
-    width,
-    height,
-    area,
-    channels: raw ? image.channels : 3,
-    raw,
-    low,
-    high,
-    byteChannels,
-    masked: !!mask,
-  };
-  if (byteChannels) return { shape, pixels: { source: image.data as Uint8Array, mask } };
+  const whole = { ...rgbaShape(width, height), area, channels: raw ? image.channels : 3, raw, low, high, byteChannels };
+  const { shape, mask } = yield* frame(whole, found.mask, options);
+  const data = yield* cropTo(shape, image.data, width, image.channels);
+  if (byteChannels) return { shape, pixels: { source: data as Uint8Array, mask } };
 
   const plan = makePlan(shape, options);
-  const levels = yield* toLevels(image, found, raw, plan);
+  const levels = yield* toLevels({ ...image, data, width: shape.width, height: shape.height }, found, raw, plan);
   if (options.sigma) yield* smooth(levels, mask, plan.constants, options.sigma);
   return { shape, pixels: { source: levels, mask } };
 }

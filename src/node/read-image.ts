@@ -75,7 +75,7 @@ export async function readImage(file: ImageFile): Promise<CheckedImage> {
     decoder.toColourspace(space).raw({ depth: offset ? 'ushort' : depth });
     // Left alone, sharp takes 16-bit profiles to Display P3.
     if (hasProfile && space === 'rgb16') decoder.withIccProfile('srgb');
-  } else decoder.toColourspace('srgb').raw();
+  } else decoder.toColourspace(space === 'b-w' && bands === 1 ? 'b-w' : 'srgb').raw();
 
   try {
     const warnings: string[] = [];

@@ -9,6 +9,11 @@ export interface ImageShape extends Extent, SampleFormat {
   /** 1 to 4 when the source is sRGB bytes; 0 when the host has made it into 16-bit levels. */
   byteChannels: number;
   masked: boolean;
+  /** The image is a window at this place in the caller's frame. */
+  left: number;
+  top: number;
+  frameWidth: number;
+  frameHeight: number;
 }
 
 /** The shape of unmasked RGBA bytes. */
@@ -23,6 +28,10 @@ export function rgbaShape(width: number, height: number): ImageShape {
     high: 255,
     byteChannels: 4,
     masked: false,
+    left: 0,
+    top: 0,
+    frameWidth: width,
+    frameHeight: height,
   };
 }
 
@@ -62,6 +71,10 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   return {
     width,
     height,
+    left: shape.left,
+    top: shape.top,
+    frameWidth: shape.frameWidth,
+    frameHeight: shape.frameHeight,
     /** The lattice holds every pixel whose x and y are multiples of 2^shift. */
     shift: 31 - Math.clz32(latticeStep),
     latticeWidth,

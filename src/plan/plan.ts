@@ -2,7 +2,7 @@ import type { MergeRule } from '../connectivity/merge.js';
 import type { SegmentOptions } from '../options.js';
 import { type Constants, type ImageShape, makeConstants } from './constants.js';
 import { chooseGrid, type Grid } from './grid.js';
-import { CONTRAST_SHIFT } from './layout.js';
+import { CONTRAST_SHIFT, SUM_COLOR } from './layout.js';
 import { METHODS, type Method } from './methods.js';
 import { clusterPasses, graphPasses, labelPasses, type Pass, type Start } from './passes.js';
 import { chooseScale, type Scale } from './scale.js';
@@ -28,6 +28,8 @@ export interface PlanContext {
   keepSums?: boolean;
 }
 
+/** Cells times fields: 16.7 million cells of colour, which take about 5 GB. */
+const MOST_SUMS = 2 ** 27;
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 5;
 /** At this lightness a difference counts 0.71 of what it does in black. */
@@ -71,6 +73,13 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, context: Pl
   const { attempt = 0, start = 'cold', frame = 0, keepSums = false } = context;
   const method = METHODS[options.method ?? 'fast'];
   const grid = chooseGrid(shape, options, method, attempt);
+  const cells = grid.columns * grid.rows;
+  const mostCells = Math.floor(MOST_SUMS / (SUM_COLOR + shape.channels));
+  if (cells > mostCells) {
+    throw new RangeError(
+      `A job may have at most ${mostCells} grid cells; got ${cells} of side ${grid.cellSize}. Ask for fewer superpixels.`,
+    );
+  }
   const scale = chooseScale(shape, options, method);
   const constants = makeConstants(shape, options, method, grid, scale);
   const merged = options.connectivity !== false;

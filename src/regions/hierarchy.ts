@@ -33,11 +33,12 @@ export function buildHierarchy(
   checkConnected(result);
   const { labels, count, width, height } = result;
   const mask = mapLabels(result, new Uint8Array(count).fill(1), 0, new Uint8Array(labels.length));
-  // `minRegionSize` puts the lattice on every pixel.
+  // `minRegionSize` puts the lattice on every pixel, and `warmStart` keeps the whole frame.
   const options = {
     method: 'precise',
     superpixels: Math.max(count, 1),
     minRegionSize: 1,
+    warmStart: true,
     compactness,
     colorSpace,
     range,

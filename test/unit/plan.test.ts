@@ -19,7 +19,7 @@ test('every constant is a 32-bit integer, and no distance can overflow', () => {
     channels: fc.integer({ min: 1, max: 256 }),
     span: fc.constantFrom(1e-9, 1, 255, 1e12),
     compactness,
-    superpixels: fc.integer({ min: 1, max: 1e6 }),
+    superpixels: fc.integer({ min: 1, max: 5e4 }),
     method: fc.constantFrom(...METHODS),
   });
   const holds = fc.property(job, ({ width, height, channels, span, ...options }) => {
