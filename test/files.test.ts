@@ -122,6 +122,7 @@ test('what cannot be read whole is named', async () => {
   expect(await refusal(frames)).toMatch(/2 pages or frames/);
   for (const bands of [3, 8])
     expect(await refusal(tiff(new Uint8Array(4 * bands), 2, bands, 1))).toMatch(`${bands} bands`);
+  expect(await refusal(tiff(new Float64Array(4), 2, 1, 3))).toMatch('64-bit samples');
   expect(await refusal(Buffer.from('hello'))).toMatch(/not a readable image/);
   expect(await refusal('no such file.png')).toMatch(/no such file/);
 });

@@ -1,4 +1,4 @@
-import type { Work } from '../pacer.js';
+import { inBands, type Work } from '../pacer.js';
 import { BORDER_FIELDS, PIECE_BEFORE, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
 import { BorderTable } from './border-table.js';
 import { findRoot, numberSets, type PieceGraph, sumStride } from './graph.js';
@@ -71,7 +71,8 @@ export class Merger {
 
   /** `lastRegions` gives each piece its region in the last frame, or -1. */
   *merge(graph: PieceGraph, rule: MergeRule, lastRegions?: Int32Array): Work {
-    this.load(graph);
+    this.reserve(graph);
+    yield* inBands(1, graph.count, (start, end) => this.load(graph, start, end));
     this.countRule = rule.kind === 'count' ? rule : undefined;
     this.lastRegions = lastRegions;
     if (rule.kind === 'raster') this.joinInRasterOrder(graph, rule.leastArea);
@@ -96,14 +97,25 @@ export class Merger {
     numberSets(parents, pieces);
   }
 
-  private load({ count, channels, sums, borders, borderCount }: PieceGraph): void {
+  private reserve({ count, channels, borders, borderCount }: PieceGraph): void {
     const stride = MEAN_COLOR + Math.max(channels, 3);
     if (this.parents.length < count) this.parents = new Int32Array(count + (count >> 2));
     if (this.means.length < count * stride) this.means = new Float64Array(this.parents.length * stride);
     if (this.links.length < borderCount) this.links = new Int32Array(borderCount + (borderCount >> 2));
-    const { parents, means } = this;
+    this.stride = stride;
+    this.count = this.pieces = count;
+    this.borders = borders;
+    this.borderCount = borderCount;
+  }
+
+  private load({ channels, sums }: PieceGraph, start: number, end: number): void {
+    const { parents, means, stride } = this;
     const fields = sumStride(channels);
-    for (let piece = 0, from = 0, to = 0; piece < count; piece++, from += fields, to += stride) {
+    for (
+      let piece = start, from = start * fields, to = start * stride;
+      piece < end;
+      piece++, from += fields, to += stride
+    ) {
       const share = 1 / sums[from + SUM_COUNT];
       parents[piece] = piece;
       means[to] = sums[from + SUM_COUNT];
@@ -113,10 +125,6 @@ export class Merger {
         means[to + MEAN_COLOR + channel] = channel < channels ? sums[from + SUM_COLOR + channel] * share : 0;
       }
     }
-    this.stride = stride;
-    this.count = this.pieces = count;
-    this.borders = borders;
-    this.borderCount = borderCount;
   }
 
   private join(one: number, other: number): void {

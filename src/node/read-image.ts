@@ -28,6 +28,8 @@ function decoderError(cause: unknown): SlicError {
     .split('\n')[0]
     .replace(/[:\s]+$/, '');
   if (/is missing/.test(detail)) return unreadable('There is no such file. Check the path.', cause);
+  if (/samples out of range/.test(detail))
+    return unreadable('64-bit samples are not supported. Save the TIFF with 32 bits or fewer.', cause);
   if (/unsupported image format|is empty/i.test(detail))
     return unreadable('This is not a readable image. Use JPEG, PNG, WebP, AVIF, TIFF or GIF.', cause);
   return unreadable(
