@@ -1,6 +1,8 @@
 // These sections start other processes. All but `coldStart` need the repository around them.
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
 import { createSegmenter } from 'webgpu-slic';
 import { median, mosaic, SIZES, time } from '../demo/measure.js';
@@ -104,4 +106,21 @@ export const browser: Section = async ({ report }) => {
   } finally {
     await Promise.all([chrome.close(), server.close()]);
   }
+};
+
+export const size: Section = async ({ folder, report }) => {
+  const { build } = await import('vite');
+  const rows: Cell[][] = [];
+  for (const names of ['{ slic }', '*']) {
+    const input = join(folder, 'entry.js');
+    writeFileSync(input, `export ${names} from ${JSON.stringify(resolve('dist/index.js'))};`);
+    const built = await build({
+      configFile: false,
+      logLevel: 'error',
+      build: { write: false, rolldownOptions: { input, preserveEntrySignatures: 'strict' } },
+    });
+    const [{ code }] = (built as { output: { code: string }[] }).output;
+    rows.push([`\`${names}\``, gzipSync(code, { level: 9 }).length / 1000]);
+  }
+  report('The browser entry, minified and gzipped', ['Imported', 'kB'], rows);
 };

@@ -1,4 +1,5 @@
 // `npm run bench`. It bundles to one file, which needs only sharp and webgpu beside it.
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +7,7 @@ import { Command, Option } from 'commander';
 import { createSegmenter } from 'webgpu-slic';
 import { methods, paper, peers, scaling, stages } from './cpu.js';
 import { batches, gpuTimes, host, parity } from './gpu.js';
-import { browser, coldStart, command, firstCall } from './interfaces.js';
+import { browser, coldStart, command, firstCall, size } from './interfaces.js';
 import { regions, video } from './jobs.js';
 import { externalPeer, type Peer } from './peers.js';
 import { loadPhotos, type Section, type Setting } from './setting.js';
@@ -26,6 +27,7 @@ const SECTIONS: Record<string, Section> = {
   cold: coldStart,
   command,
   browser,
+  size,
 };
 
 const program = new Command('bench')
@@ -36,12 +38,12 @@ const program = new Command('bench')
     (text, all: Peer[]) => [...all, externalPeer(text)],
     [],
   )
+  .addOption(new Option('--only <SECTION>').hideHelp())
   .addOption(new Option('--first-call <BACKEND,WIDTH,HEIGHT>').hideHelp())
   .parse();
-const options = program.opts<{ peer: Peer[]; firstCall?: string }>();
+const options = program.opts<{ peer: Peer[]; only?: string; firstCall?: string }>();
 
-async function runSections(names: string[]): Promise<void> {
-  for (const name of names) if (!Object.hasOwn(SECTIONS, name)) program.error(`error: there is no section ${name}`);
+async function runSection(section: Section): Promise<void> {
   const automatic = await createSegmenter();
   const hardware = automatic.backend === 'webgpu';
   const gpu = hardware ? automatic : await createSegmenter({ backend: 'webgpu' }).catch(() => undefined);
@@ -54,14 +56,16 @@ async function runSections(names: string[]): Promise<void> {
     folder: mkdtempSync(join(tmpdir(), 'webgpu-slic-bench-')),
     report: (title, header, rows) => console.log(`### ${title}\n\n${markdownTable(header, rows)}`),
   };
-  console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.versions.node}.`);
-  console.log(
-    gpu
-      ? `Adapter: ${gpu.adapter}${hardware ? '' : ' (software: its times are no GPU figures)'}.\n`
-      : `${automatic.fallbackReason}\n`,
-  );
+  if (section === parity) {
+    console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.versions.node}.`);
+    console.log(
+      gpu
+        ? `Adapter: ${gpu.adapter}${hardware ? '' : ' (software: its times are no GPU figures)'}.\n`
+        : `${automatic.fallbackReason}\n`,
+    );
+  }
   try {
-    for (const section of [parity, ...names.map((name) => SECTIONS[name])]) await section(setting);
+    await section(setting);
   } finally {
     rmSync(setting.folder, { recursive: true });
   }
@@ -70,4 +74,13 @@ async function runSections(names: string[]): Promise<void> {
 if (options.firstCall) {
   const [backend, width, height] = options.firstCall.split(',');
   await firstCall(backend as 'cpu' | 'webgpu', Number(width), Number(height));
-} else await runSections(program.args.length > 0 ? program.args : Object.keys(SECTIONS));
+} else if (options.only) await runSection(SECTIONS[options.only] ?? parity);
+else {
+  const names = program.args.length > 0 ? program.args : Object.keys(SECTIONS);
+  for (const name of names) if (!Object.hasOwn(SECTIONS, name)) program.error(`error: there is no section ${name}`);
+  // Each gets a process of its own, as each peer does, so that what ran before cannot slow it.
+  for (const name of ['parity', ...names]) {
+    const { status } = spawnSync(process.execPath, [...process.argv.slice(1), '--only', name], { stdio: 'inherit' });
+    if (status !== 0) program.error(`error: the section ${name} failed`);
+  }
+}

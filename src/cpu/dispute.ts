@@ -7,18 +7,19 @@ import { levelsToLab, writeLevels } from './color.js';
 import { any, colorGap, furtherGap, spaceGap } from './distance.js';
 import type { State } from './state.js';
 
-/** Fills `state.colors` with the first three channels of each disputed pixel. */
-function loadColors(state: State, count: number, rowStart: number): void {
-  const { constants, bytes, levels, colors, disputes } = state;
-  const { byteChannels, groups } = constants;
-  for (let index = 0; byteChannels > 0 && index < count; index++) {
-    writeLevels(colors, index << 2, bytes.read((rowStart + disputes[index]) | 0));
-  }
-  for (let index = 0; byteChannels === 0 && index < count; index++) {
-    const from = 4 * groups * (rowStart + disputes[index]);
+// These two fill `state.colors` with the first three channels of each disputed pixel.
+
+function loadBytes({ bytes, colors, disputes }: State, count: number, rowStart: number): void {
+  const start = rowStart | 0;
+  for (let index = 0; index < count; index++)
+    writeLevels(colors, index << 2, bytes.read((start + disputes[index]) | 0));
+}
+
+function loadLevels({ constants, levels, colors, disputes }: State, count: number, rowStart: number): void {
+  for (let index = 0; index < count; index++) {
+    const from = 4 * constants.groups * (rowStart + disputes[index]);
     for (let channel = 0; channel < 3; channel++) colors[4 * index + channel] = levels[from + channel];
   }
-  if (!constants.raw) levelsToLab(colors, 0, 4 * count, constants);
 }
 
 /**
@@ -64,22 +65,14 @@ function furtherGain(state: State, pixel: number, before: number, after: number)
   return furtherGap(state, regionCenters, after, levels, at) - furtherGap(state, regionCenters, before, levels, at);
 }
 
-/**
- * Settles the first `listed` of `state.disputes`, all in row `y`. Each pixel takes the region of the
- * pixel `reach` before it, unless that of the one `reach` after is nearer. With `reach` 0 it
- * keeps its own, and `state.terms` gives each dispute the offset of a rival and the rival's handicap.
- */
-export function settle(state: State, { warm, frame }: Pass, listed: number, y: number, reach: number): void {
+function decide(state: State, count: number, y: number, reach: number, hasTerms: boolean): void {
   const { labels, regionCenters, colors, disputes, terms } = state;
-  const { width, regionScale, channels, groups } = state.constants;
-  const centerStride = CENTER_COLOR + 4 * groups;
+  const { width, channels, groups } = state.constants;
+  const regionScale = state.constants.regionScale | 0;
+  const centerStride = (CENTER_COLOR + 4 * groups) | 0;
   const scaledY = Math.imul(y, regionScale);
   const rowStart = Math.imul(y, width);
   const back = reach | 0;
-  const count = warm ? keepSides(state, frame, listed, y, reach) : listed;
-  const hasTerms = warm !== 0 || reach === 0;
-  loadColors(state, count, rowStart);
-
   for (let index = 0; index < count; index++) {
     const x = disputes[index];
     const pixel = (rowStart + x) | 0;
@@ -101,4 +94,17 @@ export function settle(state: State, { warm, frame }: Pass, listed: number, y: n
     if (channels > 3) gain += furtherGain(state, pixel, beforeAt, afterAt);
     labels[pixel] = before ^ ((before ^ after) & (gain >> 31));
   }
+}
+
+/**
+ * Settles the first `listed` of `state.disputes`, all in row `y`. Each pixel takes the region of the
+ * pixel `reach` before it, unless that of the one `reach` after is nearer. With `reach` 0 it
+ * keeps its own, and `state.terms` gives each dispute the offset of a rival and the rival's handicap.
+ */
+export function settle(state: State, { warm, frame }: Pass, listed: number, y: number, reach: number): void {
+  const { constants } = state;
+  const count = warm ? keepSides(state, frame, listed, y, reach) : listed;
+  (constants.byteChannels ? loadBytes : loadLevels)(state, count, y * constants.width);
+  if (!constants.raw) levelsToLab(state.colors, 0, 4 * count, constants);
+  decide(state, count, y, reach, warm !== 0 || reach === 0);
 }
