@@ -1,7 +1,8 @@
 import { COUNTS, mosaic, SIZES, time, typicalProfile } from '../demo/measure.js';
 import { METHOD_NAMES } from '../src/plan/methods.js';
+import { withNoise } from './noise.js';
 import { installedPeers, runPeer } from './peers.js';
-import { ratio, type Section, withNoise } from './setting.js';
+import { ratio, type Section } from './setting.js';
 import { type Cell, figure } from './table.js';
 
 export const peers: Section = async ({ photos, cpu, folder, externalPeers, report }) => {

@@ -8,8 +8,9 @@ import {
   toGeoJSON,
 } from 'webgpu-slic';
 import { median, mosaic, SIZES, time } from '../demo/measure.js';
+import { withNoise } from './noise.js';
 import { installedPeers, runPeer } from './peers.js';
-import { ratio, type Section, withNoise } from './setting.js';
+import { ratio, type Section } from './setting.js';
 import { type Cell, figure } from './table.js';
 
 export const regions: Section = async ({ photos, cpu, folder, report }) => {
@@ -18,7 +19,9 @@ export const regions: Section = async ({ photos, cpu, folder, report }) => {
   const result = await cpu.segment(image, { superpixels });
   const hierarchy = buildHierarchy(result, image);
   const segmenting = await time(() => cpu.segment(image, { superpixels }));
-  const mask = new Uint8Array(result.labels.length).fill(1, result.labels.length >> 2);
+  const mask = new Uint8Array(result.labels.length).map(
+    (_, pixel) => +(Math.hypot((pixel % 1920) - 960, pixel / 1920 - 540) > 200),
+  );
   const deep = { ...image, data: Uint16Array.from(image.data) };
   const bands = {
     ...image,

@@ -2,10 +2,11 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { Command } from 'commander';
-import { evaluate, type MethodName, type RawImage, type Scores, slic } from 'webgpu-slic';
+import { createSegmenter, evaluate, type MethodName, type Scores } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
 import { METHOD_NAMES } from '../src/plan/methods.js';
 import { type Curve, plot } from './quality-plot.js';
+import { videoErrors } from './quality-video.js';
 import { type Cell, markdownTable } from './table.js';
 
 type PeerScores = Record<string, Record<string, Record<string, number>>>;
@@ -17,29 +18,32 @@ const command = new Command('bench:quality')
   .option('--counts <LIST>', 'superpixels to ask for', list, ['200', '400', '1200'])
   .option('--peers <FILE>', 'JSON of peer -> count -> boundary_recall, undersegmentation, asa, contour_density')
   .option('--plot <FILE>', 'write error against count as SVG')
+  .option('--video', 'also compare warm frames with cold ones, after a pan and after a cut')
   .parse();
 const [folder] = command.args;
-const options = command.opts<{ methods: MethodName[]; counts: string[]; peers?: string; plot?: string }>();
-
-/** 8-bit grey decodes as RGB; any one channel holds the segment numbers. */
-function firstChannel({ data, width, height, channels = 1 }: RawImage): Int32Array {
-  return Int32Array.from({ length: width * height }, (_, pixel) => data[pixel * channels]);
-}
+const options = command.opts<{
+  methods: MethodName[];
+  counts: string[];
+  peers?: string;
+  plot?: string;
+  video?: boolean;
+}>();
 
 const runs = options.methods.flatMap((method) =>
   options.counts.map((count) => ({ method, count, scores: [] as Scores[] })),
 );
+const cpu = await createSegmenter({ backend: 'cpu' });
+let video = [0, 0, 0, 0];
 const truthFiles = await readdir(join(folder, 'truth'));
 const imageFiles = (await readdir(join(folder, 'images'))).filter((name) => !name.startsWith('.'));
 for (const file of imageFiles) {
   const image = await readImage(join(folder, 'images', file));
   const names = truthFiles.filter((name) => name.startsWith(`${parse(file).name}-`));
   if (names.length === 0) command.error(`error: ${file} has no truth in ${join(folder, 'truth')}`);
-  const truths = await Promise.all(
-    names.map(async (name) => firstChannel(await readImage(join(folder, 'truth', name)))),
-  );
+  const truths = await Promise.all(names.map((name) => readImage(join(folder, 'truth', name))));
+  if (options.video) video = (await videoErrors(cpu, image, truths)).map((error, at) => video[at] + error);
   for (const { method, count, scores } of runs) {
-    scores.push(evaluate(await slic(image, { method, superpixels: Number(count), backend: 'cpu' }), truths, image));
+    scores.push(evaluate(await cpu.segment(image, { method, superpixels: Number(count) }), truths, image));
   }
 }
 
@@ -83,6 +87,11 @@ console.log(
     rows,
   ),
 );
+
+if (options.video) {
+  const shares = [video[0] / video[1], video[2] / video[3]].map((share) => share.toFixed(3));
+  console.log(markdownTable(['Warm error over cold, after a pan', 'After a cut'], [shares]));
+}
 
 if (options.plot) {
   const ours = options.methods.map((name): Curve => {

@@ -25,18 +25,4 @@ export function loadPhotos(): Promise<RawImage[]> {
   return Promise.all([coffee, cat, astronaut].map((url) => readImage(Buffer.from(url.split(',')[1], 'base64'))));
 }
 
-/** Adds roughly Gaussian noise to the colour of RGBA bytes. */
-export function withNoise(image: RawImage, sigma: number, seed: number): RawImage {
-  let state = seed + 1;
-  const uniform = (): number => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-  const gaussian = (): number => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
-  return {
-    ...image,
-    data: new Uint8ClampedArray(image.data).map((value, at) => (at % 4 === 3 ? value : value + sigma * gaussian())),
-  };
-}
-
 export const ratio = (value: number): string => `${value.toFixed(value < 10 ? 2 : 0)}x`;

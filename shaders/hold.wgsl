@@ -60,14 +60,14 @@ fn main(invocation: Invocation) {
   if (replaced) {
     atomicAdd(&control[CONTROL_CUT_TILES], 1);
   }
-  if (changed) {
+  let lastBit = i32(CHANGED) << u32(~params.frame & 1);
+  let isStill = !changed && !(params.warm != 0 && hasStirred(placeOf(item), lastBit));
+  if (!isStill) {
     atomicAdd(&control[CONTROL_CHANGED_TILES], 1);
   }
   if (params.warm == 0) {
     return;
   }
-  let lastBit = i32(CHANGED) << u32(~params.frame & 1);
-  let isStill = !changed && !hasStirred(placeOf(item), lastBit);
   let thisBit = select(0, i32(CHANGED) << u32(params.frame & 1), changed);
   atomicStore(&tiles[item], (atomicLoad(&tiles[item]) & lastBit) | thisBit | select(select(0, REPLACED, replaced), STILL, isStill));
   if (!isStill) {

@@ -24,7 +24,7 @@ export interface Regions {
   centers: Int32Array;
 }
 
-/** How many of the tiles that `hold` looked at have changed, and how many by enough for a scene cut. */
+/** How many of the tiles that `hold` looked at are not still, and how many changed by enough for a scene cut. */
 export interface Change {
   changedTiles: number;
   cutTiles: number;

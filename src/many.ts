@@ -1,6 +1,6 @@
-import { checkType } from './errors.js';
+import { checkType, kindOf } from './errors.js';
 import { hasRoom } from './gate.js';
-import type { ImageSource } from './types.js';
+import type { ImageSource, RawImage, Samples } from './types.js';
 
 export type Images = Iterable<ImageSource> | AsyncIterable<ImageSource>;
 
@@ -73,4 +73,21 @@ export async function* inOrder<Result>(
     if (reading) closing?.catch(() => {});
     else await closing;
   }
+}
+
+/** A generator may refill one array for every image, while earlier ones are still being read. This copies each. */
+export function onCopies<Result>(
+  segment: (image: ImageSource) => Promise<Result>,
+): (image: ImageSource) => Promise<Result> {
+  const spare: Samples[] = [];
+  return (image) => {
+    const { data: given, width, height, channels } = (image ?? {}) as RawImage;
+    if (!ArrayBuffer.isView(given) || !given.length) return segment(image);
+    const used = spare.pop();
+    const fits = used?.length === given.length && kindOf(used) === kindOf(given);
+    if (fits) used.set(given);
+    // Not the array's own `slice`, which for Node's Buffer makes no copy.
+    const data = fits ? used : (Uint8Array.prototype.slice.call(given as Uint8Array) as Samples);
+    return segment({ data, width, height, channels }).finally(() => spare.push(data));
+  };
 }

@@ -44,8 +44,8 @@ export type SegmenterOptions = Optional<{
   device: GPUDevice;
 }>;
 
-export const MAX_PIXELS = 2 ** 28;
-export const MAX_SIDE = 2 ** 24;
+const MAX_PIXELS = 2 ** 28;
+const MAX_SIDE = 2 ** 24;
 export const MAX_CHANNELS = 256;
 
 type Check = (name: string, value: unknown) => void;

@@ -1,15 +1,13 @@
-import type { Backend, LabelTarget, Workspace } from './backend.js';
+import type { Backend } from './backend.js';
 import { Backends } from './backends.js';
 import { checkType, complaint, SlicError } from './errors.js';
 import { Gate, hasRoom, oneAtATime } from './gate.js';
 import type { GpuBackend } from './gpu/backend.js';
+import { encodeClusters } from './gpu/encode.js';
 import { isTexture } from './gpu/upload.js';
-import type { GpuWorkspace } from './gpu/workspace.js';
-import { isBlob, readPixels } from './input/browser-image.js';
-import { type Prepared, prepare, takesBytes } from './input/prepare.js';
-import { type Captured, capture, inspect, type Picture } from './input/source.js';
-import { runJob } from './job.js';
-import { type Images, inOrder } from './many.js';
+import { isBlob } from './input/browser-image.js';
+import { type Captured, capture, inspect } from './input/source.js';
+import { type Images, inOrder, onCopies } from './many.js';
 import {
   checkOptionsFit,
   checkSegmenterOptions,
@@ -17,9 +15,9 @@ import {
   type SegmenterOptions,
   type SegmentOptions,
 } from './options.js';
-import { Pacer, runNow } from './pacer.js';
-import { makePlan } from './plan/plan.js';
+import { Pacer } from './pacer.js';
 import type { Platform } from './platform.js';
+import { runOn, type Stream } from './run-on.js';
 import type { BackendName, ClusterMap, GpuClusters, GpuSegmentation, ImageSource, Segmentation } from './types.js';
 import { History } from './video/history.js';
 
@@ -33,12 +31,6 @@ export type EncodeOptions = Omit<
   SegmentOptions,
   'connectivity' | 'minRegionSize' | 'warmStart' | 'steadiness' | 'signal' | 'out' | 'onProgress' | 'profile'
 >;
-
-/** A video's memory. It owns a workspace, which holds the last frame. */
-interface Stream {
-  history: History;
-  home: { backend: Backend; workspace: Workspace } | undefined;
-}
 
 const GPU_FAULTS = ['device-lost', 'out-of-memory', 'device-limit', 'gpu-error'];
 
@@ -109,7 +101,8 @@ export class Segmenter {
   segmentMany(images: Images, options: SegmentOptions = {}): AsyncGenerator<unknown, void, void> {
     checkSegmentOptions(options);
     refuse(options, ['out'], 'segmentMany');
-    return inOrder(images, (image) => this.segment(image, options));
+    const segment = (image: ImageSource): Promise<unknown> => this.segment(image, options);
+    return inOrder(images, Array.isArray(images) ? segment : onCopies(segment));
   }
 
   /** Records the clustering into `encoder`, with no submit, no readback and no merge. */
@@ -122,36 +115,7 @@ export class Segmenter {
     const options = { ...given, connectivity: false };
     const gpu = this.needGpu(this.backends.gpu, 'encode');
     if (gpu.trips.loss) throw gpu.trips.loss;
-    let picture = inspect(image);
-    const { width, height } = picture;
-    checkOptionsFit(options, width, height);
-    if ('image' in picture && !takesBytes(options)) {
-      checkType('image', image, !isTexture(image), "other than a texture when encode() is given range, sigma or 'raw'");
-      picture = runNow(readPixels(picture));
-    }
-
-    const { shape, pixels } = runNow(prepare(picture, options));
-    const plan = makePlan(shape, options, { keepSums: true });
-    const count = plan.grid.columns * plan.grid.rows;
-    const centerStride = 3 + shape.channels;
-    const workspace = gpu.take();
-    let loans = [() => gpu.give(workspace)];
-    const release = (): void => {
-      for (const takeBack of loans) takeBack();
-      loans = [];
-    };
-    try {
-      const [labels, centers] = [4 * width * height, 4 * count * centerStride].map((bytes) => {
-        const [buffer, takeBack] = gpu.lend(bytes);
-        loans.push(takeBack);
-        return buffer;
-      });
-      workspace.encode(encoder, plan, pixels, shape, labels, centers);
-      return { labels, centers, centerStride, count, width, height, backend: 'webgpu', connected: false, release };
-    } catch (error) {
-      release();
-      throw error;
-    }
+    return encodeClusters(gpu, encoder, inspect(image), options);
   }
 
   /** Forgets the last frame: the next `warmStart` call starts cold, with ids from 0. */
@@ -214,15 +178,19 @@ export class Segmenter {
       check();
       const pacer = new Pacer(check, !!options.profile, options.onProgress);
       const backend = await this.backends.current();
-      const runOn = (chosen: Backend): Promise<unknown> => this.runOn(chosen, picture, options, onGpu, pacer, stream);
+      if (onGpu || isTexture(image)) this.needGpu(backend, onGpu ? 'segmentToBuffer' : 'A GPUTexture');
+      const attempt = async (chosen: Backend): Promise<unknown> => {
+        const leave = await this.gates[chosen.name].enter(picture.width * picture.height, options.signal);
+        return runOn(chosen, picture, options, onGpu, pacer, stream).finally(leave);
+      };
       try {
-        return await runOn(backend);
+        return await attempt(backend);
       } catch (error) {
         check();
         const isFault = error instanceof SlicError && GPU_FAULTS.includes(error.code);
         if (!isFault || !this.backends.mayFallBack || onGpu || isTexture(image)) throw error;
         this.backends.fallbackReason = error.message;
-        return await runOn(this.backends.cpu);
+        return await attempt(this.backends.cpu);
       }
     } finally {
       captured?.close();
@@ -231,78 +199,5 @@ export class Segmenter {
         () => {},
       );
     }
-  }
-
-  private async runOn(
-    backend: Backend,
-    picture: Picture,
-    options: SegmentOptions,
-    onGpu: boolean,
-    pacer: Pacer,
-    stream: Stream | undefined,
-  ): Promise<unknown> {
-    const { width, height } = picture;
-    const gpu = onGpu ? this.needGpu(backend, 'segmentToBuffer') : undefined;
-    const leave = await this.gates[backend.name].enter(width * height, options.signal);
-    const home = stream?.home;
-    if (stream && home?.backend !== backend) {
-      home?.backend.discard(home.workspace);
-      stream.history.take();
-    }
-    const workspace = home?.backend === backend ? home.workspace : backend.take();
-    let loan: ReturnType<GpuBackend['lend']> | undefined;
-    try {
-      pacer.check();
-      const prepared = await this.prepareFor(backend, workspace, picture, options, pacer);
-      loan = gpu?.lend(4 * width * height);
-      const into: LabelTarget = loan?.[0] ?? options.out;
-      const { labels, count, ids } = await runJob(workspace, prepared, options, into, pacer, stream?.history);
-      pacer.progress(1);
-      if (stream) stream.home = { backend, workspace };
-      else backend.give(workspace);
-      const takeBack = loan?.[1];
-      return {
-        labels: labels ?? into,
-        count,
-        width,
-        height,
-        backend: backend.name,
-        connected: options.connectivity !== false,
-        ...(ids && { ids }),
-        ...(options.profile && { profile: pacer.profile }),
-        ...(takeBack && { release: () => takeBack() }),
-      };
-    } catch (error) {
-      loan?.[1](false);
-      backend.discard(workspace);
-      if (stream) stream.home = undefined;
-      throw error;
-    } finally {
-      leave();
-    }
-  }
-
-  /** Brings an image to the host when the backend or the options need it there. */
-  private async prepareFor(
-    backend: Backend,
-    workspace: Workspace,
-    given: Picture,
-    options: SegmentOptions,
-    pacer: Pacer,
-  ): Promise<Prepared> {
-    let picture = given;
-    if ('image' in picture && isTexture(picture.image)) {
-      this.needGpu(backend, 'A GPUTexture');
-      if (!takesBytes(options)) {
-        const { width, height } = picture;
-        const data = await (workspace as GpuWorkspace).readTexture(picture, pacer);
-        picture = { data, width, height, channels: 4 };
-      }
-    } else if ('image' in picture) {
-      const largestSide = backend.name === 'webgpu' ? (backend as GpuBackend).device.limits.maxTextureDimension2D : 0;
-      const onHost = !takesBytes(options) || Math.max(picture.width, picture.height) > largestSide;
-      if (onHost) picture = await pacer.run('input', readPixels(picture));
-    }
-    return pacer.run('input', prepare(picture, options));
   }
 }

@@ -89,7 +89,7 @@ test('any video keeps the contract, with distinct ids, alike on both backends', 
   });
   await fc.assert(holds, {
     seed: Number(process.env.SEED ?? 2027),
-    numRuns: Number(process.env.RUNS ?? 300) / 6,
+    numRuns: Math.ceil(Number(process.env.RUNS ?? 300) / 6),
     endOnFailure: true,
   });
 });

@@ -84,11 +84,15 @@ describe.each([
     await expectRight(await slic(image, { backend: 'webgpu', device: own.device }), image);
   });
 
-  test('segmentMany keeps order and reads only so far ahead', async () => {
+  test('segmentMany keeps order, reads only so far ahead, and lets the source refill its array', async () => {
     let [taken, given] = [0, 0];
     const imageFor = (seed) => patches(32, 32, { seed });
     function* images() {
-      while (taken < 200) yield imageFor(taken++);
+      const refilled = { ...imageFor(0), data: Buffer.alloc(32 * 32 * 3) };
+      while (taken < 200) {
+        refilled.data.set(imageFor(taken++).data);
+        yield refilled;
+      }
     }
     const { submits } = watch;
     for await (const result of segmenter.segmentMany(images(), { superpixels: 16 })) {
@@ -137,6 +141,17 @@ describe('on the GPU', () => {
     const { made, submits } = watch;
     const { profile } = await gpu.segment(image, { profile: true });
     expect([watch.made - made, watch.submits - submits, profile.roundTrips]).toEqual([0, 2, 2]);
+  });
+
+  test('destroy() at any moment before the first submit leaves nothing behind', async () => {
+    const own = await testDevice();
+    for (let ticks = 0; ticks < 25; ticks++) {
+      const doomed = await createSegmenter({ backend: 'webgpu', device: own.device });
+      const call = doomed.segment(image).catch((error) => error.code);
+      for (let tick = 0; tick < ticks; tick++) await undefined;
+      doomed.destroy();
+      expect([await call, own.watch.live.size]).toEqual(['destroyed', 0]);
+    }
   });
 
   test('textures of each kind, which are left alive', async () => {

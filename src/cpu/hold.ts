@@ -69,10 +69,10 @@ export function hold(state: State, { step, warm, frame }: Pass, firstRow: number
       changed ||= drift > constants.drift * TILE * TILE || churn > constants.churn * TILE * TILE;
       const replaced = drift > constants.cutDrift * (right - left) * (bottom - top);
       if (replaced) state.change.cutTiles++;
-      if (changed) state.change.changedTiles++;
+      const isStill = !changed && !(warm && hasStirred(state, tileColumn, tileRow, CHANGED << (~frame & 1)));
+      if (!isStill) state.change.changedTiles++;
       if (!warm) continue;
       const tile = tileRow * tilesAcross + tileColumn;
-      const isStill = !changed && !hasStirred(state, tileColumn, tileRow, CHANGED << (~frame & 1));
       tiles[tile] =
         (tiles[tile] & (CHANGED << (~frame & 1))) |
         (changed ? CHANGED << (frame & 1) : 0) |

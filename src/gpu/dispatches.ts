@@ -1,8 +1,10 @@
+import type { GpuImage } from '../backend.js';
 import type { Constants } from '../plan/constants.js';
-import { extentOf, type Pass } from '../plan/passes.js';
+import { extentOf, pass as makePass, type Pass } from '../plan/passes.js';
 import { CHUNK_WORDS, CONTROL_BORDERS, CONTROL_PIECES, CONTROL_REGIONS } from './layout.js';
 import type { DispatchSettings } from './params.js';
 import type { ShaderName } from './shaders.js';
+import { texelFlags } from './upload.js';
 
 export const WORKGROUP = 128;
 
@@ -94,6 +96,15 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
     default:
       return [run('main')];
   }
+}
+
+/** A dispatch that belongs to no pass of the plan. */
+export function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['settings']): Dispatch {
+  return { stage: shader, shader, entryPoint: 'main', pass: makePass('lab'), settings };
+}
+
+export function unpackDispatch({ image }: GpuImage, { width, height }: { width: number; height: number }): Dispatch {
+  return soleDispatch('unpack', { items: width * height, across: width, texelFlags: texelFlags(image) });
 }
 
 /** Threads in one submit, at most: well under a second on an integrated GPU, so no watchdog fires. */

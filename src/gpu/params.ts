@@ -2,7 +2,7 @@ import type { Constants } from '../plan/constants.js';
 import type { PassSettings } from '../plan/passes.js';
 
 /** What a dispatch needs beside the plan's constants and the pass's settings. */
-export const DISPATCH_DEFAULTS = {
+const DISPATCH_DEFAULTS = {
   /** Threads with work, and how many of them make a row. */
   items: 0,
   across: 1,

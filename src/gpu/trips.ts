@@ -83,8 +83,8 @@ export class Trips {
     this.leaveIfDue();
   }
 
-  /** Returns the staging buffer, and its bytes in use. An errand that throws drops out alone. */
-  private submit(party: Waiting[]): [GPUBuffer, number] {
+  /** Returns the staging buffer, and its bytes in use. An errand that throws drops out alone; with none left, nothing goes. */
+  private submit(party: Waiting[]): [GPUBuffer, number] | undefined {
     const { device } = this;
     const encoder = device.createCommandEncoder({ label: 'webgpu-slic' });
     for (const member of party) {
@@ -96,6 +96,7 @@ export class Trips {
     }
     const start = performance.now();
     const reads = party.flatMap((member) => member.reads);
+    if (reads.length === 0) return undefined;
     const size = reads.reduce((sum, { bytes }) => sum + bytes, 4);
     const roomy = size < 2 ** 22 ? 2 ** Math.ceil(Math.log2(size + 4096)) : size;
     const staging = this.staging.take(size, Infinity, roomy);
@@ -123,13 +124,14 @@ export class Trips {
     const filters = ['validation', 'internal', 'out-of-memory'] as const;
     for (const filter of filters) device.pushErrorScope(filter);
     let scopes: Promise<GPUError | null>[];
-    let staging: GPUBuffer;
-    let size: number;
+    let sent: [GPUBuffer, number] | undefined;
     try {
-      [staging, size] = this.submit(party);
+      sent = this.submit(party);
     } finally {
       scopes = filters.map(() => device.popErrorScope().catch(() => null));
     }
+    if (!sent) return;
+    const [staging, size] = sent;
     const mapping = staging.mapAsync(MAP_READ, 0, size).then(() => undefined, messageOf);
     this.nudgeUntil(mapping);
     const [mapFailure, outOfMemory, internal, invalid] = await Promise.all([mapping, ...scopes]);

@@ -5,12 +5,20 @@ import type { Pacer } from '../pacer.js';
 import { fillTables } from '../plan/color-tables.js';
 import { rgbaShape } from '../plan/constants.js';
 import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS } from '../plan/layout.js';
-import { graphPasses, type Pass, pass, tileCount } from '../plan/passes.js';
+import { graphPasses, type Pass, tileCount } from '../plan/passes.js';
 import { makePlan, type Plan, progressAfter } from '../plan/plan.js';
 import type { SampleFormat } from '../plan/scale.js';
 import type { GpuBackend } from './backend.js';
 import { BufferSet, writeBytes } from './buffers.js';
-import { chunksFor, type Dispatch, dispatchesOf, SLOTS_PER_PIECE, slicesOf } from './dispatches.js';
+import {
+  chunksFor,
+  type Dispatch,
+  dispatchesOf,
+  SLOTS_PER_PIECE,
+  slicesOf,
+  soleDispatch,
+  unpackDispatch,
+} from './dispatches.js';
 import {
   CHUNK_WORDS,
   CONTROL_BORDERS,
@@ -21,7 +29,7 @@ import {
 } from './layout.js';
 import { Recorder } from './recorder.js';
 import type { Read } from './trips.js';
-import { ImageTexture, isTexture, texelFlags } from './upload.js';
+import { ImageTexture, isTexture } from './upload.js';
 
 /** One leg of a job: what to set up, to run, and to bring back after the control words. */
 interface Leg<Result> {
@@ -275,17 +283,8 @@ export class GpuWorkspace implements Workspace {
   }
 }
 
-/** A dispatch that belongs to no pass of the plan. */
-function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['settings']): Dispatch {
-  return { stage: shader, shader, entryPoint: 'main', pass: pass('lab'), settings };
-}
-
 function frameBytes({ constants }: Plan): number {
   return 4 * constants.frameWidth * constants.frameHeight;
-}
-
-function unpackDispatch({ image }: GpuImage, { width, height }: { width: number; height: number }): Dispatch {
-  return soleDispatch('unpack', { items: width * height, across: width, texelFlags: texelFlags(image) });
 }
 
 function changeIn(control: Int32Array): Change {

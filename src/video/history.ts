@@ -6,8 +6,12 @@ import { Tracker } from './tracker.js';
 
 /** A frame is a scene cut when this share of its tiles changed colour. */
 const CUT_SHARE = 0.45;
-/** When this share changed at all, the camera is taken to move, and the next frame holds nothing. */
-const MOVING_SHARE = 0.3;
+/**
+ * The camera is taken to move, and the next frame holds nothing, when a frame let go of this share of
+ * its tiles; and to go on moving while this share changes.
+ */
+const STARTS_MOVING = 0.6;
+const KEEPS_MOVING = 0.15;
 
 function shareOf({ firstPasses, constants }: Plan, tiles: number): number {
   const hold = firstPasses.find(({ stage }) => stage === 'hold');
@@ -46,7 +50,8 @@ export class History {
   }
 
   remember(plan: Plan, options: SegmentOptions, attempt: number, frame: number, { changedTiles }: Change): void {
-    const start = shareOf(plan, changedTiles) > MOVING_SHARE ? 'moving' : 'held';
+    const start =
+      shareOf(plan, changedTiles) > (plan.start === 'moving' ? KEEPS_MOVING : STARTS_MOVING) ? 'moving' : 'held';
     this.next = { key: keyOf(plan, options), attempt, start, frame: plan.start === 'cold' ? 1 : (frame + 1) & 0xffff };
   }
 }
