@@ -28,7 +28,7 @@ export interface PlanContext {
   keepSums?: boolean;
 }
 
-/** Cells times fields: 16.7 million cells of colour, which take about 5 GB. */
+/** Cells times fields: 16.7 million cells of colour, which take gigabytes. */
 const MOST_SUMS = 2 ** 27;
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 5;
