@@ -70,6 +70,20 @@ test('a small object that moves in a still scene is followed at once', async () 
   }
 });
 
+test('clusters shattered into 100,000 pieces keep their ids', async () => {
+  const noise = patches(700, 500, { noise: 1 });
+  const options = {
+    method: 'slic',
+    superpixels: 4,
+    iterations: 2,
+    compactness: 1,
+    minRegionSize: 2000,
+    warmStart: true,
+  };
+  const first = await cpu.segment(noise, options);
+  expect(differences(idMap(await cpu.segment(noise, options)), idMap(first)) / first.labels.length).toBeLessThan(0.01);
+});
+
 test('overlapping frames continue in the order of the calls, whatever else runs between', async () => {
   const frames = Array.from({ length: 6 }, (_, frame) => crop(coffee, 3 * frame, 0, 200, 150));
   const calls = frames.map((frame) => [gpu.segment(frame, warm), gpu.segment(cat, { superpixels: 9 })]);

@@ -74,7 +74,8 @@ export class Merger {
     this.reserve(graph);
     yield* inBands(1, graph.count, (start, end) => this.load(graph, start, end));
     this.countRule = rule.kind === 'count' ? rule : undefined;
-    this.lastRegions = lastRegions;
+    // The published rules have no count to trade against, and loyalty would only make them swing.
+    this.lastRegions = rule.kind === 'count' ? lastRegions : undefined;
     if (rule.kind === 'raster') this.joinInRasterOrder(graph, rule.leastArea);
     else if (rule.leastArea > 1) yield* this.joinCheapest(1, rule.leastArea);
     if (rule.kind !== 'count') return;

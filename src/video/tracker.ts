@@ -3,6 +3,14 @@ import { type PieceGraph, sumStride } from '../connectivity/graph.js';
 import { sized } from '../cpu/state.js';
 import { PIECE_CLUSTER, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
 
+/** A cluster's list takes this many pieces, and after that only those of over 1/64 of the mean cluster. */
+const FREE_PLACES = 32;
+/** Well inside what a Map can hold. */
+const MOST_SPECKS = 2 ** 22;
+
+/** Wraps in images of over 32,768 a side, where a rare clash costs a speck its id. */
+const placeKey = (x: number, y: number): number => ((y << 15) + (x | 0)) & 0x3fffffff;
+
 /** Follows regions from frame to frame, by way of their pieces. */
 export class Tracker {
   /** The id of each region of the latest frame. */
@@ -11,6 +19,9 @@ export class Tracker {
   /** The latest frame's pieces, listed by cluster: the next in the list, the region, and the centroid. */
   private heads = new Int32Array(0);
   private pieces = new Int32Array(0);
+
+  /** The pieces that found no place on a list, by centroid, for as long as they stay put. */
+  private readonly specks = new Map<number, number>();
 
   /** Each piece's region in the last frame: that of the nearest piece of the same cluster, or -1. */
   recall({ count, sums, channels }: PieceGraph): Int32Array {
@@ -28,7 +39,7 @@ export class Tracker {
         least = gap;
         nearest = pieces[old + 1];
       }
-      lastRegions[piece] = nearest;
+      lastRegions[piece] = least > 0 && this.specks.size > 0 ? (this.specks.get(placeKey(x, y)) ?? nearest) : nearest;
     }
     return lastRegions;
   }
@@ -48,8 +59,22 @@ export class Tracker {
     this.heads = sized(this.heads, clusters).fill(-1);
     this.pieces = sized(this.pieces, 4 * graph.count, 1.5);
     const { heads, pieces } = this;
+    this.specks.clear();
+    const listed = new Int32Array(clusters);
+    let leastArea = 0;
+    for (let at = 0; at < graph.count * fields; at += fields) leastArea += sums[at + SUM_COUNT];
+    leastArea /= 64 * clusters;
     for (let piece = 0, at = 0; piece < graph.count; piece++, at += fields) {
       const cluster = sums[at + PIECE_CLUSTER] | 0;
+      // Short lists keep `recall` linear when a cluster shatters.
+      if (listed[cluster]++ >= FREE_PLACES && sums[at + SUM_COUNT] < leastArea) {
+        if (this.specks.size < MOST_SPECKS)
+          this.specks.set(
+            placeKey(sums[at + SUM_X] / sums[at + SUM_COUNT], sums[at + SUM_Y] / sums[at + SUM_COUNT]),
+            regionOf[piece],
+          );
+        continue;
+      }
       pieces[4 * piece] = heads[cluster];
       pieces[4 * piece + 1] = regionOf[piece];
       pieces[4 * piece + 2] = sums[at + SUM_X] / sums[at + SUM_COUNT];

@@ -6,6 +6,7 @@ import { runChecksums } from '../support/synthetic.js';
 
 // Firefox takes the system's Vulkan driver, so these run on another compiler and another adapter than Chrome's.
 delete process.env.VK_ICD_FILENAMES;
+delete process.env.LD_LIBRARY_PATH;
 const site = await serveProject();
 const browser = await launchFirefox();
 const { run } = await openLibraryPage(browser, site);

@@ -9,5 +9,7 @@ export default async function setup() {
   const driver = folders.map((folder) => join(folder, 'vk_swiftshader_icd.json')).find(existsSync);
   if (process.platform !== 'linux' || !driver) return;
   process.env.VK_ICD_FILENAMES ??= driver;
+  // Chrome ships a Vulkan loader too, which a bare system lacks.
+  process.env.LD_LIBRARY_PATH ??= dirname(driver);
   process.env.XDG_RUNTIME_DIR ??= tmpdir();
 }
