@@ -77,7 +77,8 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
     const image = mosaic(photos, width, height);
     const gpu = await createSegmenter({ device: found.device });
     for (const superpixels of COUNTS) {
-      const latency = await time(() => gpu.segment(image, { superpixels }));
+      const out = new Int32Array(width * height);
+      const latency = await time(() => gpu.segment(image, { superpixels, out }));
       const overlapped = await timeOverlapped(gpu, image, { superpixels }, hardware ? 30 : 4);
       const shaders = shaderMs(await typicalProfile(gpu, image, { superpixels }));
       const encode = await timeEncode(gpu, image, superpixels, hardware ? 20 : 2);
@@ -95,7 +96,7 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
   const header = [
     'Size',
     'Count',
-    'Latency',
+    'Latency, with `out`',
     'Overlapped',
     'In shaders',
     'Texture to clusters',

@@ -154,6 +154,19 @@ describe('on the GPU', () => {
     }
   });
 
+  test('frames of one size, which go through a mapped buffer, each come out right', async () => {
+    const frames = [1, 2, 3].map((seed) => patches(401, 301, { seed }));
+    for (const frame of [...frames, ...frames, rgba, ...frames]) await expectRight(await gpu.segment(frame), frame);
+    const encoder = device.createCommandEncoder();
+    const clusters = frames.map((frame) => gpu.encode(encoder, frame));
+    device.queue.submit([encoder.finish()]);
+    for (const [index, { labels, release }] of clusters.entries()) {
+      await expectRight({ labels: await readBuffer(device, labels) }, frames[index], { connectivity: false });
+      release();
+    }
+    for (const frame of frames) await expectRight(await gpu.segment(frame), frame);
+  });
+
   test('textures of each kind, which are left alive', async () => {
     const bgra = paint(90, 70, 4, (x, y, channel) => rgba.data[4 * (y * 90 + x) + [2, 1, 0, 3][channel]]);
     const grey = patches(90, 70, { channels: 1 });

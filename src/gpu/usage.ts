@@ -1,5 +1,6 @@
 // The spec's flag values. Node has no GPU* globals, and importing must read none.
 export const MAP_READ = 1;
+export const MAP_WRITE = 2;
 export const COPY_SRC = 4;
 export const COPY_DST = 8;
 export const UNIFORM = 64;

@@ -19,6 +19,7 @@ import {
   soleDispatch,
   unpackDispatch,
 } from './dispatches.js';
+import { FrameUploader } from './frame-uploader.js';
 import {
   CHUNK_WORDS,
   CONTROL_BORDERS,
@@ -48,6 +49,7 @@ export class GpuWorkspace implements Workspace {
   private readonly buffers: BufferSet;
   private readonly recorder: Recorder;
   private readonly imageTexture: ImageTexture;
+  private readonly uploader: FrameUploader;
   private hasTables = false;
   private pieceSums = new Float64Array(0);
   private borders = new Int32Array(0);
@@ -55,6 +57,7 @@ export class GpuWorkspace implements Workspace {
   constructor(private readonly backend: GpuBackend) {
     this.buffers = new BufferSet(backend.device);
     this.recorder = new Recorder(backend.device, this.buffers);
+    this.uploader = new FrameUploader(backend.device, this.buffers);
     this.imageTexture = new ImageTexture(backend.device);
   }
 
@@ -100,6 +103,7 @@ export class GpuWorkspace implements Workspace {
         if (plan.start === 'held') buffers.swap('labels', 'previous');
         buffers.reserve('labels', 4 * size);
         buffers.reserve('order', 4 * regions, HEADROOM);
+        delete this.recorder.borrowed.labels;
         // The source has been read for the last time by then.
         this.recorder.borrowed.output = lent ?? buffers.get('source');
         return uploaded;
@@ -134,18 +138,15 @@ export class GpuWorkspace implements Workspace {
   ): void {
     const { constants, scale, grid } = plan;
     this.load(encoder, plan, pixels);
-    this.buffers.reserve('labels', 4 * constants.width * constants.height);
-    Object.assign(this.recorder.borrowed, { output, summary });
+    // Clusters need no numbering, so they are painted straight into the output.
+    const lastPasses = plan.lastPasses.filter(({ stage }) => stage !== 'number');
+    Object.assign(this.recorder.borrowed, { labels: output, summary });
     const rawGain = (format.high - format.low) / scale.rawSteps;
     const units = format.raw
       ? { firstGain: rawGain, firstOffset: format.low, otherGain: rawGain, otherOffset: format.low }
       : { firstGain: 1 / scale.unit, otherGain: 1 / scale.chromaUnit, otherOffset: -CHROMA_BIAS / scale.chromaUnit };
     const describe = soleDispatch('describe', { items: grid.columns * grid.rows, ...units });
-    const dispatches = [
-      ...this.firstDispatches(plan, pixels, 0),
-      ...this.dispatches(plan, plan.lastPasses, 0),
-      describe,
-    ];
+    const dispatches = [...this.firstDispatches(plan, pixels, 0), ...this.dispatches(plan, lastPasses, 0), describe];
     this.recorder.record(encoder, this.backend.pipelines(constants), constants, dispatches, false);
   }
 
@@ -174,8 +175,8 @@ export class GpuWorkspace implements Workspace {
     return { buffer: this.buffers.get(name), bytes };
   }
 
-  private upload(name: string, view: ArrayBufferView, headroom = 1, leastBytes = 0): number {
-    writeBytes(this.backend.device, this.buffers.reserve(name, Math.max(view.byteLength, leastBytes), headroom), view);
+  private upload(name: string, view: ArrayBufferView, headroom = 1): number {
+    writeBytes(this.backend.device, this.buffers.reserve(name, view.byteLength, headroom), view);
     return view.byteLength;
   }
 
@@ -219,7 +220,10 @@ export class GpuWorkspace implements Workspace {
     if (!this.hasTables) this.upload('tables', fillTables());
     this.hasTables = true;
     const maskBytes = mask ? this.upload('mask', mask) : 0;
-    if (!('image' in source)) return maskBytes + this.upload('source', source, 1, frameBytes(plan));
+    if (!('image' in source)) {
+      this.uploader.upload(encoder, buffers.get('source'), source);
+      return maskBytes + source.byteLength;
+    }
     recorder.borrowed.image = this.imageTexture.load(source);
     return maskBytes + (isTexture(source.image) ? 0 : frameBytes(plan));
   }
@@ -274,6 +278,7 @@ export class GpuWorkspace implements Workspace {
         },
         book: (milliseconds) => pacer.addHostTime('encode', milliseconds),
       });
+      this.uploader.prepareNext();
       profile.roundTrips++;
       profile.dispatches += dispatches.length;
       profile.workspaceBytes = buffers.byteLength;
