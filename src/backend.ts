@@ -43,7 +43,6 @@ export interface Workspace {
   findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & Change>;
   /** Runs the last passes. Given `pixels` for want of a merge, it runs the first ones too. */
   paint(plan: Plan, from: Regions | Pixels, into: LabelTarget, pacer: Pacer): Promise<Painted>;
-  destroy(): void;
 }
 
 /** An array or a GPU buffer to write the labels into; with neither, a new array. */

@@ -30,7 +30,7 @@ fn pixelAt(place: vec2i) -> i32 {
 
 // The tile that holds a lattice sample.
 fn tileAt(place: vec2i) -> i32 {
-  return place.y / TILE * ((params.latticeWidth + TILE - 1) / TILE) + place.x / TILE;
+  return place.y / TILE * params.tileColumns + place.x / TILE;
 }
 
 // From lattice coordinates to pixel coordinates.

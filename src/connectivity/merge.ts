@@ -1,5 +1,6 @@
 import { inBands, type Work } from '../pacer.js';
 import { BORDER_FIELDS, PIECE_BEFORE, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
+import { sized } from '../sized.js';
 import { BorderTable } from './border-table.js';
 import { findRoot, numberSets, type PieceGraph, sumStride } from './graph.js';
 
@@ -35,6 +36,8 @@ const BUCKETS = 256 << (20 - BUCKET_SHIFT);
 const OVERSIZE_PENALTY = 2 ** 160;
 /** Pieces that shared a region in the last frame join at 0.74 of the cost. */
 const LOYALTY = 0.3;
+/** Room for the next image to have more pieces. */
+const HEADROOM = 1.25;
 /** Borders handled between pauses. */
 const BATCH = 1 << 16;
 
@@ -100,9 +103,9 @@ export class Merger {
 
   private reserve({ count, channels, borders, borderCount }: PieceGraph): void {
     const stride = MEAN_COLOR + Math.max(channels, 3);
-    if (this.parents.length < count) this.parents = new Int32Array(count + (count >> 2));
-    if (this.means.length < count * stride) this.means = new Float64Array(this.parents.length * stride);
-    if (this.links.length < borderCount) this.links = new Int32Array(borderCount + (borderCount >> 2));
+    this.parents = sized(this.parents, count, HEADROOM);
+    this.means = sized(this.means, count * stride, HEADROOM);
+    this.links = sized(this.links, borderCount, HEADROOM);
     this.stride = stride;
     this.count = this.pieces = count;
     this.borders = borders;

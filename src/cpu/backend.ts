@@ -4,6 +4,7 @@ import { inBands, type Pacer } from '../pacer.js';
 import { CENTER_COLOR } from '../plan/layout.js';
 import { extentOf, type Pass, type Stage, tileCount } from '../plan/passes.js';
 import { type Plan, progressAfter } from '../plan/plan.js';
+import { sized } from '../sized.js';
 import { absorb } from './absorb.js';
 import { assign } from './assign.js';
 import { borders } from './borders.js';
@@ -18,7 +19,7 @@ import { paint } from './paint.js';
 import { pieces } from './pieces.js';
 import { refine } from './refine.js';
 import { seed } from './seed.js';
-import { State, sized } from './state.js';
+import { State } from './state.js';
 import { update } from './update.js';
 
 /** Each handles the rows from `firstRow` up to `endRow` of its pass's extent, in order. */
@@ -74,8 +75,6 @@ class CpuWorkspace implements Workspace {
     pacer.profile.workspaceBytes = Object.values(state).reduce((sum, field) => sum + (field?.byteLength ?? 0), 0);
     return { labels, order: state.order, ...state.change };
   }
-
-  destroy(): void {}
 
   private cluster(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<void> {
     const { state } = this;

@@ -1,7 +1,7 @@
 // Which pixels lie on a boundary cannot be predicted, so `expand` and `refine` list them without a
 // branch and settle them here, in a loop of their own. No other pixel is ever converted to Lab.
 
-import { CENTER_COLOR, CENTER_FOREBEAR, STILL, TILE, TILE_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_FOREBEAR, STILL, TILE_SHIFT } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { levelsToLab, writeLevels } from './color.js';
 import { any, colorGap, furtherGap, spaceGap } from './distance.js';
@@ -28,10 +28,10 @@ function loadLevels({ constants, levels, colors, disputes }: State, count: numbe
  */
 function keepSides(state: State, frame: number, count: number, y: number, reach: number): number {
   const { labels, previous, regionCenters, tiles, disputes, terms } = state;
-  const { width, shift, latticeWidth, margin, groups } = state.constants;
+  const { width, shift, tileColumns, margin, groups } = state.constants;
   const centerStride = CENTER_COLOR + 4 * groups;
   const tileShift = (shift + TILE_SHIFT) | 0;
-  const tileRow = Math.imul(y >> tileShift, (latticeWidth + TILE - 1) >> TILE_SHIFT);
+  const tileRow = Math.imul(y >> tileShift, tileColumns);
   const isFirm = any(((y >> tileShift) + frame) & 3);
   const rowStart = Math.imul(y, width);
   let open = 0;

@@ -21,7 +21,7 @@ function release(state: State, left: number, top: number, right: number, bottom:
 
 /** Whether a tile or one around it has `bit` set. */
 function hasStirred({ tiles, constants }: State, column: number, row: number, bit: number): boolean {
-  const across = (constants.latticeWidth + TILE - 1) >> TILE_SHIFT;
+  const across = constants.tileColumns;
   const lastRow = Math.min(row + 1, (constants.latticeHeight - 1) >> TILE_SHIFT);
   const left = Math.max(column - 1, 0);
   const right = Math.min(column + 1, across - 1);
@@ -38,13 +38,12 @@ function hasStirred({ tiles, constants }: State, column: number, row: number, bi
  */
 export function hold(state: State, { step, warm, frame }: Pass, firstRow: number, endRow: number): void {
   const { features, fresh, clusters, mask, tiles, constants } = state;
-  const { latticeWidth, latticeHeight, channels, masked } = constants;
+  const { latticeWidth, latticeHeight, tileColumns, channels, masked } = constants;
   const stride = 4 * constants.groups;
-  const tilesAcross = Math.ceil(latticeWidth / TILE);
   for (let tileRow = firstRow * step; tileRow < endRow * step; tileRow += step) {
     const top = tileRow * TILE;
     const bottom = Math.min(top + TILE, latticeHeight);
-    for (let tileColumn = 0; tileColumn < tilesAcross; tileColumn += step) {
+    for (let tileColumn = 0; tileColumn < tileColumns; tileColumn += step) {
       const left = tileColumn * TILE;
       const right = Math.min(left + TILE, latticeWidth);
       let churn = 0;
@@ -72,7 +71,7 @@ export function hold(state: State, { step, warm, frame }: Pass, firstRow: number
       const isStill = !changed && !(warm && hasStirred(state, tileColumn, tileRow, CHANGED << (~frame & 1)));
       if (!isStill) state.change.changedTiles++;
       if (!warm) continue;
-      const tile = tileRow * tilesAcross + tileColumn;
+      const tile = tileRow * tileColumns + tileColumn;
       tiles[tile] =
         (tiles[tile] & (CHANGED << (~frame & 1))) |
         (changed ? CHANGED << (frame & 1) : 0) |

@@ -1,7 +1,8 @@
 import { numberSets, sumStride } from '../connectivity/graph.js';
 import { PIECE_BEFORE, PIECE_CLUSTER, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
-import { type State, sized } from './state.js';
+import { sized } from '../sized.js';
+import type { State } from './state.js';
 
 /** A run stops after this many samples, so that its sums of 15-bit features stay within 30 bits. */
 const LONGEST_RUN = 1 << 15;

@@ -1,4 +1,4 @@
-import { CENTER_COLOR, CENTER_FOREBEAR, CENTER_SPREAD, REPLACED, TILE, TILE_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_FOREBEAR, CENTER_SPREAD, REPLACED, TILE_SHIFT } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { State } from './state.js';
 
@@ -66,9 +66,9 @@ export function seedCluster(state: State, cellColumn: number, cellRow: number): 
 
 /** Seeds every cell; in a warm frame, those whose middle has been replaced, so that new colours find a centre. */
 export function seed(state: State, { warm }: Pass, firstRow: number, endRow: number): void {
-  const { width, height, columns, latticeWidth } = state.constants;
+  const { width, height, columns, tileColumns } = state.constants;
   for (let row = firstRow; row < endRow; row++) {
-    const tileRow = (cellMiddle(state, row, height) >> TILE_SHIFT) * ((latticeWidth + TILE - 1) >> TILE_SHIFT);
+    const tileRow = (cellMiddle(state, row, height) >> TILE_SHIFT) * tileColumns;
     for (let column = 0; column < columns; column++) {
       if (!warm || state.tiles[tileRow + (cellMiddle(state, column, width) >> TILE_SHIFT)] & REPLACED)
         seedCluster(state, column, row);

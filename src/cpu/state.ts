@@ -2,6 +2,7 @@ import type { Pixels } from '../backend.js';
 import { BorderTable } from '../connectivity/border-table.js';
 import type { PieceGraph } from '../connectivity/graph.js';
 import type { Constants } from '../plan/constants.js';
+import { sized } from '../sized.js';
 import { ByteImage } from './color.js';
 
 /** The arrays that the stages share. They outlive a job, and may be longer than it needs. */
@@ -75,14 +76,4 @@ export class State {
     const { borders, count: borderCount } = this.borders;
     return { count: this.pieces, channels: this.constants.channels, sums: this.pieceSums, borderCount, borders };
   }
-}
-
-/** `array` if it is long enough and not wastefully so, else a new one with some headroom. */
-export function sized<T extends Uint8Array | Uint16Array | Int32Array | Float64Array>(
-  array: T,
-  length: number,
-  headroom = 1,
-): T {
-  if (array.length >= length && array.length <= 4 * length + 2 ** 20) return array;
-  return new (array.constructor as new (length: number) => T)(Math.ceil(length * headroom));
 }

@@ -46,7 +46,7 @@ export class GpuBackend implements Backend {
 
   discard(workspace: Workspace): void {
     this.workspaces.delete(workspace as GpuWorkspace);
-    workspace.destroy();
+    (workspace as GpuWorkspace).destroy();
   }
 
   /** A buffer for the caller, and the function that takes it back. */

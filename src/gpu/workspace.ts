@@ -1,6 +1,5 @@
 import type { Change, GpuImage, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
-import { sized } from '../cpu/state.js';
 import type { Pacer } from '../pacer.js';
 import { fillTables } from '../plan/color-tables.js';
 import { rgbaShape } from '../plan/constants.js';
@@ -8,6 +7,7 @@ import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS } from '../plan/layout.js';
 import { graphPasses, type Pass, tileCount } from '../plan/passes.js';
 import { makePlan, type Plan, progressAfter } from '../plan/plan.js';
 import type { SampleFormat } from '../plan/scale.js';
+import { sized } from '../sized.js';
 import type { GpuBackend } from './backend.js';
 import { BufferSet, writeBytes } from './buffers.js';
 import {

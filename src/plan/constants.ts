@@ -1,7 +1,7 @@
 import type { SegmentOptions } from '../options.js';
 import { LINEAR_SUBSTEPS } from './color-tables.js';
 import type { Extent, Grid } from './grid.js';
-import { BLUR_LIMIT } from './layout.js';
+import { BLUR_LIMIT, TILE } from './layout.js';
 import type { Method } from './methods.js';
 import type { SampleFormat, Scale } from './scale.js';
 
@@ -79,6 +79,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     shift: 31 - Math.clz32(latticeStep),
     latticeWidth,
     latticeHeight,
+    tileColumns: Math.ceil(latticeWidth / TILE),
     byteChannels: shape.byteChannels,
     /** The levels are the features; else they are sRGB, from 0 to 4080. */
     raw: +shape.raw,

@@ -1,7 +1,7 @@
 import type { Regions } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
-import { sized } from '../cpu/state.js';
 import { PIECE_CLUSTER, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
+import { sized } from '../sized.js';
 
 /** A cluster's list takes this many pieces, and after that only those of over 1/64 of the mean cluster. */
 const FREE_PLACES = 32;
