@@ -3,7 +3,7 @@ import { checkType, kindOf } from '../errors.js';
 export interface FrameInfo {
   /** Seconds into the video. */
   mediaTime: number;
-  /** Frames passed over since the last call, because it was still busy. */
+  /** Frames passed over since the last call, because it was still busy or they could not yet be read. */
   dropped: number;
 }
 
@@ -51,17 +51,24 @@ export async function forEachVideoFrame(
       checkEnd();
 
       let dropped = 0;
-      const onPresented = (_now: number, { mediaTime }: VideoFrameCallbackMetadata): void => {
-        request = video.requestVideoFrameCallback(onPresented);
-        if (busy) {
-          dropped++;
-          return;
-        }
-        const info = { mediaTime, dropped };
+      let waiting: number | undefined;
+      // A frame can be presented before the element lets it be read: at the start, and during a seek.
+      const deliver = (): void => {
+        if (waiting === undefined || video.readyState < video.HAVE_CURRENT_DATA) return;
+        const info = { mediaTime: waiting, dropped };
+        waiting = undefined;
         dropped = 0;
         busy = (async () => onFrame(video, info))().then(() => {
           busy = undefined;
         }, reject);
+      };
+      for (const event of ['loadeddata', 'seeked', 'canplay']) on(video, event, deliver);
+      const onPresented = (_now: number, { mediaTime }: VideoFrameCallbackMetadata): void => {
+        request = video.requestVideoFrameCallback(onPresented);
+        if (busy || waiting !== undefined) dropped++;
+        if (busy) return;
+        waiting = mediaTime;
+        deliver();
       };
       request = video.requestVideoFrameCallback(onPresented);
       if (isStream) video.play().catch(reject);

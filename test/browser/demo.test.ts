@@ -138,6 +138,7 @@ test.each(['webgpu', 'cpu'])('the camera shows live superpixels on %s, and is re
   await until(cameraStates).toEqual(['ended', 'live']);
   await set('steadiness', 0);
   await expectFramesToAdvance();
+  expect(await text('#messages')).toBe('');
   await page.click('#use-sample');
   await until(canvasWidth).toBe(600);
   expect(await cameraStates()).toEqual(['ended', 'ended']);

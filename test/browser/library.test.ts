@@ -57,6 +57,10 @@ test('the video helper drops frames while busy, stops on abort and leaves the st
   expect(seen.dropped).toBeGreaterThan(0);
 });
 
+test.each(['loadeddata', 'seeked'])('the video helper holds back an unreadable frame until %s', async (event) => {
+  expect(await run('earlyFrames', event)).toEqual([{ readyState: 2, mediaTime: 2, dropped: 1 }, event, 'canplay']);
+});
+
 test('8000 x 5000 finishes with the page responsive', async () => {
   const { turns, ...rest } = await run('largeImage');
   expect(rest).toEqual({ count: 400, width: 8000, aborted: 'TimeoutError' });

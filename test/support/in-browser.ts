@@ -139,6 +139,32 @@ export async function cameraFrames() {
   return { ...seen, busy, failure, track: stream.getTracks()[0].readyState };
 }
 
+/** What the helper passes on when two frames are presented before the video can be read, and `event` follows. */
+export async function earlyFrames(event) {
+  let present;
+  const video = Object.defineProperties(document.createElement('video'), {
+    readyState: { value: HTMLMediaElement.HAVE_METADATA, writable: true },
+    requestVideoFrameCallback: {
+      value(callback) {
+        present = callback;
+        return 1;
+      },
+    },
+  });
+  const calls = [];
+  const done = forEachVideoFrame(video, ({ readyState }, info) => calls.push({ readyState, ...info }), {
+    signal: AbortSignal.timeout(0),
+  });
+  for (const mediaTime of [1, 2]) present(0, { mediaTime });
+  video.readyState = HTMLMediaElement.HAVE_CURRENT_DATA;
+  for (const type of [event, 'canplay']) {
+    video.dispatchEvent(new Event(type));
+    calls.push(type);
+  }
+  await done;
+  return calls;
+}
+
 /** Whether the page got turns while a 40 MP canvas was segmented, and could abort. */
 export async function largeImage() {
   const canvas = new OffscreenCanvas(8000, 5000);
