@@ -13,13 +13,14 @@ export class BorderTable {
     return this.borders.byteLength + this.heads.byteLength + this.links.byteLength;
   }
 
-  /** Empties the table. */
+  /** Empties the table. Connected pieces have under three borders each, so only other labels make it grow later. */
   reset(pieces: number): void {
     const chains = 2 ** Math.ceil(Math.log2(2 * pieces + 1));
     if (this.heads.length < chains) this.heads = new Int32Array(chains);
     this.heads.fill(-1, 0, chains);
     this.hashMask = chains - 1;
     this.count = 0;
+    if (this.links.length < 3 * pieces) this.reserve(3 * pieces + (pieces >> 1));
   }
 
   add(one: number, other: number, length: number, contrast: number): void {
@@ -35,7 +36,7 @@ export class BorderTable {
       borders[at + 3] += contrast;
       return;
     }
-    if (this.count === links.length) this.grow();
+    if (this.count === links.length) this.reserve(2 * this.count + 1);
     const at = this.count * BORDER_FIELDS;
     this.links[this.count] = heads[chain];
     heads[chain] = this.count++;
@@ -45,11 +46,11 @@ export class BorderTable {
     this.borders[at + 3] = contrast;
   }
 
-  private grow(): void {
-    const { borders, links } = this;
-    this.links = new Int32Array(Math.max(2 * links.length, this.hashMask + 1));
-    this.links.set(links);
-    this.borders = new Int32Array(this.links.length * BORDER_FIELDS);
-    this.borders.set(borders);
+  private reserve(capacity: number): void {
+    const { borders, links, count } = this;
+    this.links = new Int32Array(capacity);
+    this.links.set(links.subarray(0, count));
+    this.borders = new Int32Array(capacity * BORDER_FIELDS);
+    this.borders.set(borders.subarray(0, count * BORDER_FIELDS));
   }
 }

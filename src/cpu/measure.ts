@@ -1,7 +1,7 @@
 import { numberSets, sumStride } from '../connectivity/graph.js';
 import { PIECE_BEFORE, PIECE_CLUSTER, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
-import { sized } from '../sized.js';
+import { zeroed } from '../sized.js';
 import type { State } from './state.js';
 
 /** A run stops after this many samples, so that its sums of 15-bit features stay within 30 bits. */
@@ -55,7 +55,7 @@ export function measure(state: State, _pass: Pass, firstRow: number, endRow: num
   const fields = sumStride(state.constants.channels);
   if (firstRow === 0) {
     state.pieces = numberSets(state.parents, state.strands);
-    state.pieceSums = sized(state.pieceSums, state.pieces * fields, 1.25).fill(0, 0, state.pieces * fields);
+    state.pieceSums = zeroed(state.pieceSums, state.pieces * fields, 1.25);
   }
   for (let row = firstRow; row < endRow; row++) measureRow(state, row);
 }
