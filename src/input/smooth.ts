@@ -19,12 +19,13 @@ interface Blur {
 }
 
 /** Levels have 15 bits, so the sums stay under 2^31. */
-function blurRow({ source, target, mask, weights, constants, vertical }: Blur, y: number, group: number): void {
+function blurWithGaps(blur: Blur, y: number, group: number, start: number, end: number): void {
+  const { source, target, mask, weights, constants, vertical } = blur;
   const { width, height } = constants;
   const stride = 4 * constants.groups;
   const radius = weights.length >> 1;
   const jump = vertical ? width : 1;
-  for (let x = 0; x < width; x++) {
+  for (let x = start; x < end; x++) {
     const pixel = y * width + x;
     const first = Math.max(radius - (vertical ? y : x), 0);
     const last = radius + Math.min(radius, vertical ? height - 1 - y : width - 1 - x);
@@ -52,6 +53,55 @@ function blurRow({ source, target, mask, weights, constants, vertical }: Blur, y
   }
 }
 
+/**
+ * The same where every tap counts. It takes two levels to a word, and adds the taps on either side before
+ * weighing them. `start`, `end` and `jump` are in words.
+ */
+function blurWhole({ source, target, weights }: Blur, start: number, end: number, jump: number): void {
+  const words = new Int32Array(source.buffer);
+  const radius = weights.length >> 1;
+  const share = 1 / weights.reduce((sum, weight) => sum + weight);
+  for (let at = start | 0; at < end; at = (at + 2) | 0) {
+    let one = 0;
+    let two = 0;
+    let three = 0;
+    let four = 0;
+    let low = words[at];
+    let high = words[at | 1];
+    for (let tap = radius, offset = jump | 0; ; offset = (offset + jump) | 0) {
+      const weight = weights[tap];
+      one = (one + Math.imul(weight, low & 0xffff)) | 0;
+      two = (two + Math.imul(weight, low >>> 16)) | 0;
+      three = (three + Math.imul(weight, high & 0xffff)) | 0;
+      four = (four + Math.imul(weight, high >>> 16)) | 0;
+      if (--tap < 0) break;
+      low = (words[(at - offset) | 0] + words[(at + offset) | 0]) | 0;
+      high = (words[(at - offset) | 1] + words[(at + offset) | 1]) | 0;
+    }
+    const to = 2 * at;
+    target[to] = one * share + 0.5;
+    target[to + 1] = two * share + 0.5;
+    target[to + 2] = three * share + 0.5;
+    target[to + 3] = four * share + 0.5;
+  }
+}
+
+function blurRow(blur: Blur, y: number): void {
+  const { mask, weights, constants, vertical } = blur;
+  const { width, height, groups } = constants;
+  const radius = weights.length >> 1;
+  const hasGaps = mask !== undefined || (vertical ? y < radius || y + radius >= height : width <= 2 * radius);
+  const left = hasGaps ? width : vertical ? 0 : radius;
+  const right = hasGaps ? width : width - left;
+  const stride = 2 * groups;
+  if (!hasGaps)
+    blurWhole(blur, (y * width + left) * stride, (y * width + right) * stride, (vertical ? width : 1) * stride);
+  for (let group = 0; group < 4 * groups; group += 4) {
+    blurWithGaps(blur, y, group, 0, left);
+    blurWithGaps(blur, y, group, right, width);
+  }
+}
+
 /** Gaussian smoothing of levels, in place. Masked pixels and the outside carry no weight. */
 export function* smooth(levels: Uint16Array, mask: Uint8Array | undefined, constants: Constants, sigma: number): Work {
   const { width, height, groups } = constants;
@@ -67,7 +117,7 @@ export function* smooth(levels: Uint16Array, mask: Uint8Array | undefined, const
       vertical,
     };
     yield* inBands(width * groups * (weights.length >> 1), height, (firstRow, endRow) => {
-      for (let y = firstRow; y < endRow; y++) for (let group = 0; group < groups; group++) blurRow(blur, y, 4 * group);
+      for (let y = firstRow; y < endRow; y++) blurRow(blur, y);
     });
   }
 }
