@@ -44,6 +44,8 @@ test.each([
   [{ ...image, data: [1, 2] }, TypeError, /image.data must be a typed array/],
   [{ ...image, width: 0 }, RangeError, /width/],
   [{ data: new Uint8Array(1), width: 20000, height: 20000 }, RangeError, /at most 268435456 pixels; got 20000 x 20000/],
+  [{ ...image, width: 8192, height: 8192, channels: 29 }, RangeError, /under 2147483648 samples.*8192 x 8192 x 29/],
+  [{ ...image, width: 8192, height: 8191, channels: 32 }, RangeError, /must have a length of/],
   ['photo.jpg', TypeError, /image must be .*got "photo.jpg"/],
   [null, TypeError, /image must be/],
 ])('image %#', async (source, Kind, message) => {

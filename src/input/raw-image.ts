@@ -8,6 +8,9 @@ export interface CheckedImage extends RawImage {
 
 const SAMPLE_KINDS = /^(Uint8Clamped|(Uint|Int)(8|16|32)|Float(32|64))Array$/;
 
+/** The stages index with signed 32-bit integers, and pad a pixel's channels to a multiple of four. */
+const SAMPLE_LIMIT = 2 ** 31;
+
 export function isBytes(data: Samples): boolean {
   return kindOf(data).startsWith('Uint8');
 }
@@ -30,6 +33,11 @@ export function checkRawImage(image: RawImage): CheckedImage {
   const pixels = width * height;
   if (image.channels !== undefined) checkInteger('image.channels', image.channels, 1, MAX_CHANNELS);
   const channels = image.channels ?? data.length / pixels;
+  if (pixels * 4 * Math.ceil(channels / 4) >= SAMPLE_LIMIT) {
+    throw new RangeError(
+      `An image must have under ${SAMPLE_LIMIT} samples, counting channels in fours; got ${width} x ${height} x ${channels}. Segment it in tiles, or with fewer channels.`,
+    );
+  }
   if (!Number.isInteger(channels) || channels < 1 || channels > MAX_CHANNELS || data.length !== pixels * channels) {
     const allowed = image.channels ? `${channels} channels` : `1 to ${MAX_CHANNELS} channels`;
     throw new RangeError(
