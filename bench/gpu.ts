@@ -70,6 +70,15 @@ async function timeEncode(
   return median(times);
 }
 
+/** Milliseconds per image with three calls in flight, each reusing its own array as gSLICr does. */
+async function timeInFlight(gpu: Segmenter, image: RawImage, superpixels: number, rounds: number): Promise<number> {
+  const outs = Array.from({ length: 3 }, () => new Int32Array(image.width * image.height));
+  const keepBusy = async (out: Int32Array): Promise<void> => {
+    for (let round = 0; round < rounds; round++) await gpu.segment(image, { superpixels, out });
+  };
+  return (await time(() => Promise.all(outs.map(keepBusy)))) / (rounds * outs.length);
+}
+
 export const gpuTimes: Section = async ({ photos, gpu: found, hardware, externalPeers, folder, report }) => {
   if (!found) return;
   const rows: Cell[][] = [];
@@ -79,7 +88,8 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
     for (const superpixels of COUNTS) {
       const out = new Int32Array(width * height);
       const latency = await time(() => gpu.segment(image, { superpixels, out }));
-      const overlapped = await timeOverlapped(gpu, image, { superpixels }, hardware ? 30 : 4);
+      const overlapped = await timeInFlight(gpu, image, superpixels, hardware ? 10 : 1);
+      const many = await timeOverlapped(gpu, image, { superpixels }, hardware ? 30 : 4);
       const shaders = shaderMs(await typicalProfile(gpu, image, { superpixels }));
       const encode = await timeEncode(gpu, image, superpixels, hardware ? 20 : 2);
       const theirs = externalPeers.flatMap((peer) => {
@@ -89,7 +99,7 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
           kernelMs && `${figure(kernelMs)} (${ratio(kernelMs / encode)})`,
         ];
       });
-      rows.push([`${width}x${height}`, String(superpixels), latency, overlapped, shaders, encode, ...theirs]);
+      rows.push([`${width}x${height}`, String(superpixels), latency, overlapped, many, shaders, encode, ...theirs]);
     }
     gpu.destroy();
   }
@@ -97,7 +107,8 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
     'Size',
     'Count',
     'Latency, with `out`',
-    'Overlapped',
+    'Overlapped, with `out`',
+    '`segmentMany`',
     'In shaders',
     'Texture to clusters',
     ...externalPeers.flatMap(({ name }) => [name, `${name} kernels`]),
