@@ -28,49 +28,60 @@ export function writeBytes(device: GPUDevice, buffer: GPUBuffer, view: ArrayBuff
   device.queue.writeBuffer(buffer, whole, tail);
 }
 
+interface Entry {
+  buffer: GPUBuffer;
+  /** Kept here, because asking the buffer is a native call. */
+  size: number;
+  used: number;
+}
+
 /** Buffers by name. One is made anew only when it is too small, or wastefully large. */
 export class BufferSet {
-  private readonly entries = new Map<string, { buffer: GPUBuffer; used: number }>();
+  private readonly entries = new Map<string, Entry>();
 
   constructor(private readonly device: GPUDevice) {}
 
   get byteLength(): number {
-    return [...this.entries.values()].reduce((sum, { buffer }) => sum + buffer.size, 0);
+    return [...this.entries.values()].reduce((sum, { size }) => sum + size, 0);
   }
 
   reserve(name: string, bytes: number, headroom = 1, usage = STORAGE_USAGE): GPUBuffer {
     const used = Math.max(Math.ceil(bytes / 4) * 4, 16);
-    let buffer = this.entries.get(name)?.buffer;
-    if (!buffer || buffer.size < used || buffer.size > 4 * used + 2 ** 24) {
-      const limit = checkBufferSize(this.device, used);
-      buffer?.destroy();
-      buffer = this.device.createBuffer({
-        label: name,
-        size: Math.min(Math.ceil((used * headroom) / 4) * 4, limit),
-        usage,
-      });
+    const old = this.entries.get(name);
+    if (old && old.size >= used && old.size <= 4 * used + 2 ** 24) {
+      old.used = used;
+      return old.buffer;
     }
-    this.entries.set(name, { buffer, used });
+    const size = Math.min(Math.ceil((used * headroom) / 4) * 4, checkBufferSize(this.device, used));
+    old?.buffer.destroy();
+    const buffer = this.device.createBuffer({ label: name, size, usage });
+    this.entries.set(name, { buffer, size, used });
     return buffer;
   }
 
-  /** A binding that the job does not use gets a token buffer. */
   get(name: string): GPUBuffer {
-    return this.entries.get(name)?.buffer ?? this.reserve(name, 0);
+    return this.entry(name).buffer;
   }
 
   clear(encoder: GPUCommandEncoder, name: string): void {
-    encoder.clearBuffer(this.get(name), 0, this.entries.get(name)?.used);
+    const { buffer, used } = this.entry(name);
+    encoder.clearBuffer(buffer, 0, used);
   }
 
   swap(one: string, other: string): void {
-    const [first, second] = [one, other].map((name) => this.entries.get(name) ?? { buffer: this.get(name), used: 0 });
+    const [first, second] = [this.entry(one), this.entry(other)];
     this.entries.set(one, second).set(other, first);
   }
 
   destroy(): void {
     for (const { buffer } of this.entries.values()) buffer.destroy();
     this.entries.clear();
+  }
+
+  /** A binding that the job does not use gets a token buffer. */
+  private entry(name: string): Entry {
+    if (!this.entries.has(name)) this.reserve(name, 0);
+    return this.entries.get(name) as Entry;
   }
 }
 
