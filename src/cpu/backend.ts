@@ -4,7 +4,7 @@ import { inBands, type Pacer } from '../pacer.js';
 import { CENTER_COLOR } from '../plan/layout.js';
 import { extentOf, type Pass, type Stage, tileCount } from '../plan/passes.js';
 import { type Plan, progressAfter } from '../plan/plan.js';
-import { sized } from '../sized.js';
+import { sized, zeroed } from '../sized.js';
 import { absorb } from './absorb.js';
 import { assign } from './assign.js';
 import { borders } from './borders.js';
@@ -93,9 +93,9 @@ class CpuWorkspace implements Workspace {
       state.features = sized(state.features, samples * 4 * groups);
       state.clusters = sized(state.clusters, samples);
       state.centers = sized(state.centers, columns * rows * (CENTER_COLOR + 4 * groups));
-      state.sums = sized(state.sums, sums).fill(0, 0, sums);
+      state.sums = zeroed(state.sums, sums);
     }
-    if (plan.start !== 'held') state.tiles = sized(state.tiles, tileCount(plan.constants)).fill(0);
+    if (plan.start !== 'held') state.tiles = zeroed(state.tiles, tileCount(plan.constants));
     if (plan.merge) {
       for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const)
         state[name] = sized(state[name], samples);
