@@ -256,8 +256,9 @@ test('selecting by pointer and keyboard, undoing, and saving', async () => {
   await open('?source=sample&backend=webgpu&count=100');
   const selected = async () => Number.parseInt(await text('#select-note'), 10);
   await page.focus('#select');
+  const drawn = await frames();
   await page.keyboard.press('Enter');
-  await expect.poll(frames).toBeGreaterThan(1);
+  await until(frames).toBeGreaterThan(drawn);
   for (const key of ['Space', ...Array(6).fill('ArrowLeft'), 'Space']) await page.keyboard.press(key);
   expect(await selected()).toBe(2);
   const { x, y, width, height } = await (await page.$('figure')).boundingBox();
