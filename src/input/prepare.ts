@@ -20,17 +20,13 @@ export function takesBytes({ colorSpace, range, sigma }: SegmentOptions): boolea
   return colorSpace !== 'raw' && !sigma && (!range || (range[0] === 0 && range[1] === 255));
 }
 
-/**
- * Only the mask's bounds are segmented, so a small mask is a small job. Clusters and videos keep the
- * whole frame, to which their grid is tied.
- */
+/** Only the mask's bounds are segmented, so a small mask is a small job. */
 function* frame(
   whole: ImageShape,
   mask: Uint8Array | undefined,
-  options: SegmentOptions,
+  keepFrame: boolean,
 ): Work<{ shape: ImageShape; mask: Uint8Array | undefined }> {
-  if (!mask || options.warmStart || options.connectivity === false)
-    return { shape: { ...whole, masked: !!mask }, mask };
+  if (!mask || keepFrame) return { shape: { ...whole, masked: !!mask }, mask };
   const window = yield* boundsOf(mask, whole.width, whole.height);
   const masked = whole.area < window.width * window.height;
   return {
@@ -39,12 +35,19 @@ function* frame(
   };
 }
 
-/** Describes an image for the plan, and puts its pixels in a form that the backends take. */
-export function* prepare(image: CheckedImage | GpuImage, options: SegmentOptions): Work<Prepared> {
+/**
+ * Describes an image for the plan, and puts its pixels in a form that the backends take. `keepFrame` forbids
+ * cropping to the mask, as clusters and videos need: their grid is tied to the whole frame.
+ */
+export function* prepare(
+  image: CheckedImage | GpuImage,
+  options: SegmentOptions,
+  keepFrame = !!options.warmStart || options.connectivity === false,
+): Work<Prepared> {
   const { width, height } = image;
   if (!('data' in image)) {
     const found = yield* surveyMask(options.mask, width, height);
-    const { shape, mask } = yield* frame({ ...rgbaShape(width, height), area: found.area }, found.mask, options);
+    const { shape, mask } = yield* frame({ ...rgbaShape(width, height), area: found.area }, found.mask, keepFrame);
     return { shape, pixels: { source: image, mask } };
   }
 
@@ -58,7 +61,7 @@ export function* prepare(image: CheckedImage | GpuImage, options: SegmentOptions
   const { area, low, high } = found;
   const byteChannels = !raw && isBytes(image.data) && takesBytes(options) ? image.channels : 0;
   const whole = { ...rgbaShape(width, height), area, channels: raw ? image.channels : 3, raw, low, high, byteChannels };
-  const { shape, mask } = yield* frame(whole, found.mask, options);
+  const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
   const data = yield* cropTo(shape, image.data, width, image.channels);
   if (byteChannels) return { shape, pixels: { source: data as Uint8Array, mask } };
 

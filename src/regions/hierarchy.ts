@@ -33,19 +33,18 @@ export function buildHierarchy(
   checkConnected(result);
   const { labels, count, width, height } = result;
   const mask = mapLabels(result, new Uint8Array(count).fill(1), 0, new Uint8Array(labels.length));
-  // `minRegionSize` puts the lattice on every pixel, and `warmStart` keeps the whole frame.
+  // `minRegionSize` puts the lattice on every pixel.
   const options = {
     method: 'precise',
     superpixels: Math.max(count, 1),
     minRegionSize: 1,
-    warmStart: true,
     compactness,
     colorSpace,
     range,
     mask,
   } as const;
   checkSegmentOptions(options);
-  const { shape, pixels } = runNow(prepare(checkImageOf(result, image), options));
+  const { shape, pixels } = runNow(prepare(checkImageOf(result, image), options, true));
   const { constants, merge } = makePlan(shape, options);
 
   const state = new State();
