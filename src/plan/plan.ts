@@ -101,5 +101,7 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, context: Pl
 
 /** The share of the job that is done after `pass`; short of 1, which is for the finished result. */
 export function progressAfter({ firstPasses, lastPasses }: Plan, pass: Pass): number {
-  return ([...firstPasses, ...lastPasses].indexOf(pass) + 1) / (firstPasses.length + lastPasses.length + 1);
+  const last = lastPasses.indexOf(pass);
+  const index = last < 0 ? firstPasses.indexOf(pass) : firstPasses.length + last;
+  return (index + 1) / (firstPasses.length + lastPasses.length + 1);
 }
