@@ -7,7 +7,7 @@ import {
   sameLabels,
   shaderMs,
   time,
-  timeOverlapped,
+  timeSegmentMany,
   typicalProfile,
 } from '../demo/measure.js';
 import { TEXTURE_BINDING, TEXTURE_COPY_DST } from '../src/gpu/usage.js';
@@ -89,7 +89,7 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
       const out = new Int32Array(width * height);
       const latency = await time(() => gpu.segment(image, { superpixels, out }));
       const overlapped = await timeInFlight(gpu, image, superpixels, hardware ? 10 : 1);
-      const many = await timeOverlapped(gpu, image, { superpixels }, hardware ? 30 : 4);
+      const many = await timeSegmentMany(gpu, image, { superpixels }, hardware ? 30 : 4);
       const shaders = shaderMs(await typicalProfile(gpu, image, { superpixels }));
       const encode = await timeEncode(gpu, image, superpixels, hardware ? 20 : 2);
       const theirs = externalPeers.flatMap((peer) => {

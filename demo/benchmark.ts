@@ -1,7 +1,7 @@
 import { createSegmenter, type RawImage, type Segmenter } from 'webgpu-slic';
 import { byId, create, say } from './dom.js';
 import { Frame } from './frame.js';
-import { COUNTS, mosaic, SIZES, sameLabels, shaderMs, time, timeOverlapped, typicalProfile } from './measure.js';
+import { COUNTS, mosaic, SIZES, sameLabels, shaderMs, time, timeSegmentMany, typicalProfile } from './measure.js';
 import astronaut from './photos/astronaut.jpg';
 import cat from './photos/cat.jpg';
 import coffee from './photos/coffee.jpg';
@@ -18,7 +18,7 @@ async function gpuCells(
 ): Promise<(number | string)[]> {
   const same = await sameLabels(gpu, cpu, image, { superpixels });
   const latency = await time(() => gpu.segment(image, { superpixels }));
-  const overlapped = await timeOverlapped(gpu, image, { superpixels });
+  const overlapped = await timeSegmentMany(gpu, image, { superpixels });
   const profile = await typicalProfile(gpu, image, { superpixels });
   return [latency, overlapped, shaderMs(profile) || '–', profile.hostMs, same ? 'yes' : 'NO'];
 }

@@ -52,7 +52,7 @@ export async function time(action: () => unknown, budgetMs = 600): Promise<numbe
 }
 
 /** Milliseconds per image when `segmentMany` overlaps them. */
-export async function timeOverlapped(
+export async function timeSegmentMany(
   segmenter: Segmenter,
   image: RawImage,
   options: SegmentOptions,
