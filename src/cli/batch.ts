@@ -61,7 +61,7 @@ export function runBatch(
       const outputs = given.write.map((name) => join(given.out, stem + FORMATS[name].suffix));
       const clash = outputs.find((output) => sources.has(identityOf(output)));
       if (clash) throw new Error(`Writing ${clash} would overwrite an input. Choose another folder with --out.`);
-      const { width, height } = (await readHeader(path)).autoOrient;
+      const { width, height } = await readHeader(path);
       if (sharedMask && (sharedMask.width !== width || sharedMask.height !== height)) {
         throw new Error(
           `The mask is ${sharedMask.width} x ${sharedMask.height} and the image is ${width} x ${height}; they must be the same size.`,

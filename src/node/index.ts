@@ -1,3 +1,3 @@
 // `webgpu-slic/node`: image files.
 export { toLabelPng, toPicturePng } from './encode-png.js';
-export { readImage } from './read-image.js';
+export { type ReadOptions, readImage } from './read-image.js';

@@ -2,6 +2,7 @@ import sharp, { type Metadata, type Sharp } from 'sharp';
 import { messageOf, SlicError } from '../errors.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { checkSize, MAX_CHANNELS } from '../options.js';
+import { chooseBands } from './bands.js';
 
 /** A path, or the bytes of a file. */
 export type ImageFile = string | Uint8Array;
@@ -43,7 +44,7 @@ function open(file: ImageFile): Sharp {
 }
 
 /** Reads the header alone, and refuses what could not be read whole. */
-export async function readHeader(file: ImageFile): Promise<Metadata> {
+async function readMetadata(file: ImageFile): Promise<Metadata> {
   let header: Metadata;
   try {
     header = await open(file).metadata();
@@ -66,8 +67,8 @@ export async function readHeader(file: ImageFile): Promise<Metadata> {
 }
 
 /** Decodes a file as a viewer shows it: upright and in sRGB. 16-bit, 32-bit and float samples keep their depth. */
-export async function readImage(file: ImageFile): Promise<CheckedImage> {
-  const { depth, space, hasProfile, channels: bands } = await readHeader(file);
+async function decode(file: ImageFile): Promise<CheckedImage> {
+  const { depth, space, hasProfile, channels: bands } = await readMetadata(file);
   const isDeep = depth in DEEP_ARRAYS && [...GREY_SPACES, ...RGB_SPACES].includes(space);
   const decoder = open(file);
   // sharp clips signed 16-bit samples at zero, so they make the trip as unsigned ones.
@@ -95,4 +96,32 @@ export async function readImage(file: ImageFile): Promise<CheckedImage> {
   } catch (cause) {
     throw decoderError(cause);
   }
+}
+
+export interface ImageHeader {
+  width: number;
+  height: number;
+  format: string;
+}
+
+export interface ReadOptions {
+  /** Which bands to read, counted from 1, in any order. The default is all of them. */
+  bands?: readonly number[];
+}
+
+/** The size that `readImage` will give, from the header alone. */
+export async function readHeader(file: ImageFile, _options: ReadOptions = {}): Promise<ImageHeader> {
+  const { autoOrient, format } = await readMetadata(file);
+  return { ...autoOrient, format };
+}
+
+export async function readImage(file: ImageFile, { bands }: ReadOptions = {}): Promise<CheckedImage> {
+  const image = await decode(file);
+  if (!bands) return image;
+  const chosen = chooseBands(bands, image.channels);
+  const Samples = image.data.constructor as Uint8ArrayConstructor;
+  const picked = new Samples(image.width * image.height * chosen.length).map(
+    (_, at) => image.data[Math.floor(at / chosen.length) * image.channels + chosen[at % chosen.length]],
+  );
+  return { ...image, data: picked, channels: chosen.length };
 }
