@@ -1,5 +1,7 @@
 // Writes each cluster's mean position, area and colour as floats, for the caller's own shaders.
 @group(0) @binding(22) var<storage, read_write> summary: array<f32>;
+// Per channel: the gain and offset from steps to the caller's units.
+@group(0) @binding(23) var<storage, read> units: array<vec2f>;
 
 fn meanOf(cluster: i32, field: i32) -> f32 {
   return dot(vec2f(loadSum(cluster, field)), vec2f(1, 4294967296.0)) / max(f32(loadSum(cluster, SUM_COUNT).x), 1);
@@ -17,8 +19,7 @@ fn main(invocation: Invocation) {
   summary[at + 1] = meanOf(item, SUM_Y);
   summary[at + 2] = ldexp(count, 2 * params.shift);
   for (var channel = 0; channel < params.channels; channel++) {
-    let mean = meanOf(item, SUM_COLOR + channel);
-    let value = select(mean * params.otherGain + params.otherOffset, mean * params.firstGain + params.firstOffset, channel == 0);
+    let value = meanOf(item, SUM_COLOR + channel) * units[channel].x + units[channel].y;
     summary[at + 3 + channel] = select(0, value, count > 0);
   }
 }

@@ -66,3 +66,24 @@ export function checkType(name: string, value: unknown, holds: boolean, allowed:
 export function checkLength(name: string, value: ArrayLike<unknown>, length: number, meaning: string): void {
   if (value?.length !== length) throw new RangeError(complaint(name, `${length} long (${meaning})`, value));
 }
+
+export type Check = (name: string, value: unknown) => void;
+
+export const checkFlag: Check = (name, value) => checkType(name, value, typeof value === 'boolean', 'true or false');
+
+/** Refuses any option that `checks` lacks. `null` marks one that is checked where it is used; `undefined` is a default. */
+export function checkOptions(options: unknown, checks: Record<string, Check | null>): void {
+  checkType(
+    'options',
+    options,
+    typeof options === 'object' && options !== null && !Array.isArray(options),
+    'an object',
+  );
+  for (const [name, value] of Object.entries(options as object)) {
+    if (value === undefined) continue;
+    if (!Object.hasOwn(checks, name)) {
+      throw new TypeError(`${name} is not an option; the options are ${Object.keys(checks).join(', ')}`);
+    }
+    checks[name]?.(name, value);
+  }
+}

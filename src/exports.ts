@@ -1,7 +1,7 @@
 // What the browser and Node entries both export.
 export type { SlicOptions } from './api.js';
 export { SlicError, type SlicErrorCode } from './errors.js';
-export type { SegmenterOptions, SegmentOptions } from './options.js';
+export type { SampleOptions, SegmenterOptions, SegmentOptions } from './options.js';
 export { describePlan } from './plan/describe.js';
 export type { MethodName } from './plan/methods.js';
 export { type Adjacency, edgeIndex, regionAdjacency } from './regions/adjacency.js';

@@ -75,19 +75,25 @@ export async function* inOrder<Result>(
   }
 }
 
+/** Not the array's own `slice`, which for Node's Buffer makes no copy. */
+function copyOf<Data extends Samples>(data: Data): Data {
+  return Uint8Array.prototype.slice.call(data as Uint8Array) as Data;
+}
+
 /** A generator may refill one array for every image, while earlier ones are still being read. This copies each. */
 export function onCopies<Result>(
   segment: (image: ImageSource) => Promise<Result>,
 ): (image: ImageSource) => Promise<Result> {
   const spare: Samples[] = [];
   return (image) => {
-    const { data: given, width, height, channels } = (image ?? {}) as RawImage;
+    const { data: given, width, height, colorSpace, mask } = (image ?? {}) as RawImage;
     if (!ArrayBuffer.isView(given) || !given.length) return segment(image);
     const used = spare.pop();
     const fits = used?.length === given.length && kindOf(used) === kindOf(given);
     if (fits) used.set(given);
-    // Not the array's own `slice`, which for Node's Buffer makes no copy.
-    const data = fits ? used : (Uint8Array.prototype.slice.call(given as Uint8Array) as Samples);
-    return segment({ data, width, height, channels }).finally(() => spare.push(data));
+    const data = fits ? used : copyOf(given);
+    // ImageData's fields are getters, which a spread leaves out.
+    const copy = { ...(image as RawImage), data, width, height, colorSpace, mask: mask && copyOf(mask) };
+    return segment(copy).finally(() => spare.push(data));
   };
 }

@@ -1,41 +1,61 @@
-import { checkChoice, checkInteger, checkLength, checkNumber, checkType, complaint, kindOf } from './errors.js';
+import {
+  type Check,
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkLength,
+  checkNumber,
+  checkOptions,
+  checkType,
+  complaint,
+  kindOf,
+} from './errors.js';
 import { METHOD_NAMES, type MethodName } from './plan/methods.js';
+import type { Mask, Range } from './types.js';
 
 /** Every option may also be `undefined`, which means its default. */
 type Optional<T> = { [Name in keyof T]?: T[Name] | undefined };
 
-export type SegmentOptions = Optional<{
-  /** How many regions. Default 400. Exact with `fast` and `precise`. */
-  superpixels: number;
-  /** The grid step in pixels, instead of `superpixels`. */
-  regionSize: number;
-  method: MethodName;
-  /** Higher is more regular. Default 10. `'adaptive'` is SLICO. */
-  compactness: number | 'adaptive';
-  iterations: number;
-  /** Regions of fewer pixels are merged away. */
-  minRegionSize: number;
-  /** False returns each pixel's cluster, before the merge. */
-  connectivity: boolean;
+/** How an image's samples are read. Drawings take these too. */
+export type SampleOptions = Optional<{
+  /** `'lab'` reads grey or sRGB; `'raw'` takes every channel as data. Default: `'lab'` where the image can be colour. */
   colorSpace: 'lab' | 'raw';
-  /** Lowest and highest sample. Default: 0 to 255 for unsigned bytes, else the image's extremes. */
-  range: readonly [number, number];
-  /** One byte per pixel; zero leaves the pixel out. */
-  mask: Uint8Array | Uint8ClampedArray | Int8Array;
-  /** Gaussian pre-smoothing, in pixels. */
-  sigma: number;
-  /** Continue from this segmenter's previous frame, and give `ids`. */
-  warmStart: boolean;
-  /** With `warmStart`: how much change counts as noise. Default 1. */
-  steadiness: number;
-  signal: AbortSignal;
-  /** The array to write the labels into. */
-  out: Int32Array;
-  /** Called with a fraction that rises to 1. */
-  onProgress: (fraction: number) => void;
-  /** Adds `profile` to the result. */
-  profile: boolean;
+  /** Lowest and highest sample, of all channels or of each. Default: 0 to 255 for unsigned bytes, else measured. */
+  range: Range | readonly Range[];
+  /** The sample value that marks a missing pixel. It overrides the image's own. */
+  nodata: number;
 }>;
+
+export type SegmentOptions = SampleOptions &
+  Optional<{
+    /** How many regions. Default 400. Exact with `fast` and `precise`. */
+    superpixels: number;
+    /** The grid step in pixels, instead of `superpixels`. */
+    regionSize: number;
+    method: MethodName;
+    /** Higher is more regular. Default 10. `'adaptive'` is SLICO. */
+    compactness: number | 'adaptive';
+    iterations: number;
+    /** Regions of fewer pixels are merged away. */
+    minRegionSize: number;
+    /** False returns each pixel's cluster, before the merge. */
+    connectivity: boolean;
+    /** One byte per pixel; zero leaves the pixel out. */
+    mask: Mask;
+    /** Gaussian pre-smoothing, in pixels. */
+    sigma: number;
+    /** Continue from this segmenter's previous frame, and give `ids`. */
+    warmStart: boolean;
+    /** With `warmStart`: how much change counts as noise. Default 1. */
+    steadiness: number;
+    signal: AbortSignal;
+    /** The array to write the labels into. */
+    out: Int32Array;
+    /** Called with a fraction that rises to 1. */
+    onProgress: (fraction: number) => void;
+    /** Adds `profile` to the result. */
+    profile: boolean;
+  }>;
 
 export type SegmenterOptions = Optional<{
   /** `'auto'` (default) takes a hardware adapter if there is one, else the CPU. */
@@ -48,16 +68,33 @@ const MAX_PIXELS = 2 ** 28;
 const MAX_SIDE = 2 ** 24;
 export const MAX_CHANNELS = 256;
 
-type Check = (name: string, value: unknown) => void;
-
 const positiveInteger: Check = (name, value) => checkInteger(name, value, 1);
-const flag: Check = (name, value) => checkType(name, value, typeof value === 'boolean', 'true or false');
 
 function instance(...kinds: string[]): Check {
   return (name, value) => checkType(name, value, kinds.includes(kindOf(value)), `of type ${kinds.join(' or ')}`);
 }
 
-const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
+function checkRange(name: string, value: unknown): void {
+  const allowed = '[low, high], finite, with low below high; or one such pair per channel';
+  const pairs = Array.isArray(value) && Array.isArray(value[0]) ? value : [value];
+  for (const pair of pairs) {
+    const isPair = Array.isArray(pair) && pair.length === 2 && pair.every((end) => typeof end === 'number');
+    checkType(name, pair, isPair, allowed);
+    const [low, high] = pair as Range;
+    if (!(low < high && Number.isFinite(high - low))) throw new RangeError(complaint(name, allowed, pair));
+  }
+}
+
+export const checkNodata: Check = (name, value) => checkType(name, value, typeof value === 'number', 'a number');
+export const checkMask: Check = (name, value) => instance('Uint8Array', 'Uint8ClampedArray', 'Int8Array')(name, value);
+
+export const sampleChecks = (): Record<keyof SampleOptions, Check> => ({
+  colorSpace: (name, value) => checkChoice(name, value, ['lab', 'raw']),
+  range: checkRange,
+  nodata: checkNodata,
+});
+
+export const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
   superpixels: positiveInteger,
   regionSize: positiveInteger,
   method: (name, value) => checkChoice(name, value, METHOD_NAMES),
@@ -69,39 +106,21 @@ const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
   },
   iterations: (name, value) => checkInteger(name, value, 1, 1000),
   minRegionSize: (name, value) => checkNumber(name, value, 0, Infinity),
-  connectivity: flag,
-  colorSpace: (name, value) => checkChoice(name, value, ['lab', 'raw']),
-  range(name, value) {
-    const allowed = '[low, high], finite, with low below high';
-    const pair = Array.isArray(value) && value.length === 2 && value.every((end) => typeof end === 'number');
-    checkType(name, value, pair, allowed);
-    const [low, high] = value as [number, number];
-    if (!(low < high && Number.isFinite(high - low))) throw new RangeError(complaint(name, allowed, value));
-  },
-  mask: instance('Uint8Array', 'Uint8ClampedArray', 'Int8Array'),
+  connectivity: checkFlag,
+  ...sampleChecks(),
+  mask: checkMask,
   sigma: (name, value) => checkNumber(name, value, 0, 64),
-  warmStart: flag,
+  warmStart: checkFlag,
   steadiness: (name, value) => checkNumber(name, value, 0, 10),
   signal: instance('AbortSignal'),
   out: instance('Int32Array'),
   onProgress: (name, value) => checkType(name, value, typeof value === 'function', 'a function'),
-  profile: flag,
+  profile: checkFlag,
 });
-
-function checkAll(options: object, checks: Record<string, Check>): void {
-  checkType('options', options, typeof options === 'object' && options !== null, 'an object');
-  for (const [name, value] of Object.entries(options)) {
-    if (value === undefined) continue;
-    if (!Object.hasOwn(checks, name)) {
-      throw new TypeError(`${name} is not an option; the options are ${Object.keys(checks).join(', ')}`);
-    }
-    checks[name](name, value);
-  }
-}
 
 /** Checks what can be checked without the image. */
 export function checkSegmentOptions(options: SegmentOptions): void {
-  checkAll(options, segmentChecks());
+  checkOptions(options, segmentChecks());
   const { superpixels, regionSize } = options;
   if (superpixels !== undefined && regionSize !== undefined) {
     throw new TypeError(`Give superpixels or regionSize, not both; got ${superpixels} and ${regionSize}`);
@@ -109,7 +128,7 @@ export function checkSegmentOptions(options: SegmentOptions): void {
 }
 
 export function checkSegmenterOptions(options: SegmenterOptions): void {
-  checkAll(options, {
+  checkOptions(options, {
     backend: (name, value) => checkChoice(name, value, ['auto', 'webgpu', 'cpu']),
     device: (name, value) => checkType(name, value, !!(value as GPUDevice | null)?.queue, 'a GPUDevice'),
   });

@@ -11,12 +11,25 @@ export type Samples =
   | Float32Array
   | Float64Array;
 
+/** One byte per pixel; zero leaves the pixel out. */
+export type Mask = Uint8Array | Uint8ClampedArray | Int8Array;
+
+export type Range = readonly [low: number, high: number];
+
 /** Interleaved samples, row by row. `channels` follows from the length when left out. */
 export interface RawImage {
   data: Samples;
   width: number;
   height: number;
   channels?: number | undefined;
+  /** Whether the last channel is opacity. Default: only in four channels of bytes, as ImageData has them. */
+  alpha?: boolean | undefined;
+  /** `'raw'` says that the channels are data, however many there are. */
+  colorSpace?: 'raw' | 'srgb' | 'display-p3' | undefined;
+  /** The sample value that marks a missing pixel. */
+  nodata?: number | undefined;
+  /** Zero where the image has no pixel. */
+  mask?: Mask | undefined;
 }
 
 export type ImageSource =

@@ -161,7 +161,8 @@ test('colour hidden by alpha never counts', async () => {
           channel === 3 ? 255 * +(x > 50) : x > 50 ? textured.data[3 * (y * 200 + x) + channel] / 2 : hidden(x, y),
         Type,
       );
-    expectSame(await both(withHidden(() => 0)), await both(withHidden((x, y) => (x * y) % 256)));
+    const [one, other] = [() => 0, (x, y) => (x * y) % 256].map((hidden) => ({ ...withHidden(hidden), alpha: true }));
+    expectSame(await both(one), await both(other));
   }
 });
 
@@ -208,11 +209,12 @@ test('more than 65,535 regions', async () => {
 });
 
 describe('sums past 32 bits', () => {
-  test('one region over a 4K frame', async () => {
-    expect(
-      (await both({ data: new Uint8Array(3840 * 2160).fill(255), width: 3840, height: 2160 }, { superpixels: 1 }))
-        .count,
-    ).toBe(1);
+  test('two regions over a 4K frame', async () => {
+    // Lightness sums to over 4e10 in each, and x to 1.3e10 in the second. A wrapped sum would move the border.
+    const image = paint(3840, 2160, 1, (x) => (x < 1700 ? 255 : 200));
+    const options = { method: 'slic', regionSize: 2160, iterations: 2, minRegionSize: 0 };
+    const { areas, centroids } = regionStats(await both(image, options));
+    expect([...areas, ...centroids]).toEqual([1700 * 2160, 2140 * 2160, 849.5, 1079.5, 2769.5, 1079.5]);
   });
 
   test.each([

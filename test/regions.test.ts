@@ -246,3 +246,39 @@ test('a wrong size or a label out of range is a clear error', () => {
   expect(() => api.toGeoJSON(drawn('010'))).toThrow(/one 4-connected piece; got 0/);
   expect(() => api.toGeoJSON({ ...map, connected: false })).toThrow(TypeError);
 });
+
+test('every function names an option that it does not take', () => {
+  const wrong = { tolerence: 2 };
+  const calls = [
+    () => api.drawRegions(result, image, wrong),
+    () => api.toSVG(result, wrong),
+    () => api.toGeoJSON(result, wrong),
+    () => api.selectionToRle(result, [1], wrong),
+    () => api.selectionToPolygons(result, [1], wrong),
+    () => api.buildHierarchy(result, image, wrong),
+    () => api.hideRegions(result, image, new Uint8Array(70), wrong),
+    () => api.describePlan(image, wrong),
+  ];
+  for (const call of calls) expect(call).toThrow(/tolerence is not an option; the options are \w+/);
+  expect(() => api.toGeoJSON(result, 2)).toThrow(/options must be an object; got 2/);
+  expect(() => api.selectionToRle(result, [1], { compressed: 'no' })).toThrow(/compressed must be true or false/);
+});
+
+test('a mask is not taken for a list of labels', () => {
+  const pixels = api.selectionMask(result, [30]);
+  for (const flags of [pixels, [...pixels], pixels.map((flag) => 60 * flag)]) {
+    expect(() => api.selectionToRle(result, flags)).toThrow(/regions must be a list of labels, not a flag per pixel/);
+    expect(() => api.drawRegions(result, image, { highlight: flags })).toThrow(/highlight .* per pixel/);
+  }
+  expect(() => api.selectionMask(result, new Uint8Array(70).fill(1, 30))).toThrow(/not a flag per region/);
+  expect(api.selectionMask(result, Uint8Array.of(30, 30))).toEqual(pixels);
+});
+
+test('masked pixels count in no score', () => {
+  const grey = (width) => paint(width, 2, 1, (x, y) => (x < 6 ? x + y : Number.NaN), Float32Array);
+  const masked = api.evaluate(drawn('000111..', '000111..'), [drawn('00111123', '00111145')], grey(8));
+  expect(masked).toEqual({
+    ...api.evaluate(drawn('000111', '000111'), [drawn('001111', '001111')], grey(6)),
+    explainedVariation: expect.closeTo(27 / 38, 12),
+  });
+});

@@ -12,11 +12,6 @@ const DISPATCH_DEFAULTS = {
   chunks: 0,
   totalAt: 0,
   texelFlags: 0,
-  /** `describe`: from steps to the caller's units. These four are floats. */
-  firstGain: 0,
-  firstOffset: 0,
-  otherGain: 0,
-  otherOffset: 0,
 };
 
 export type DispatchSettings = typeof DISPATCH_DEFAULTS;
@@ -25,22 +20,16 @@ type OwnSettings = PassSettings & DispatchSettings;
 /** Bytes from one dispatch's parameters to the next: the largest alignment that a device may ask. */
 export const PARAMS_BYTES = 256;
 
-const FLOAT_FIELD = /^(first|other)(Gain|Offset)$/;
-
 /** The uniform struct and its bytes, both made from the same objects' keys, so the two cannot drift. */
 export class ParamsLayout {
   readonly wgsl: string;
   private readonly constantNames: (keyof Constants)[];
   private readonly ownNames: (keyof OwnSettings)[];
-  private readonly floats: boolean[];
 
   constructor(constants: Constants, { stage: _, ...settings }: PassSettings & { stage?: string }) {
     this.constantNames = Object.keys(constants) as (keyof Constants)[];
     this.ownNames = Object.keys({ ...settings, ...DISPATCH_DEFAULTS }) as (keyof OwnSettings)[];
-    this.floats = this.ownNames.map((name) => FLOAT_FIELD.test(name));
-    const fields = [...this.constantNames, ...this.ownNames].map(
-      (name) => `${name}: ${FLOAT_FIELD.test(name) ? 'f32' : 'i32'}`,
-    );
+    const fields = [...this.constantNames, ...this.ownNames].map((name) => `${name}: i32`);
     this.wgsl = `struct Params { ${fields.join(', ')} }`;
   }
 
@@ -50,14 +39,13 @@ export class ParamsLayout {
     dispatches: { pass: PassSettings; settings: Partial<DispatchSettings> }[],
   ): Int32Array<ArrayBuffer> {
     const words = new Int32Array((dispatches.length * PARAMS_BYTES) / 4);
-    const asFloats = new Float32Array(words.buffer);
     const shared = this.constantNames.map((name) => constants[name]);
     dispatches.forEach(({ pass, settings }, index) => {
       const start = (index * PARAMS_BYTES) / 4;
       words.set(shared, start);
       this.ownNames.forEach((name, field) => {
         const value = settings[name as keyof DispatchSettings] ?? pass[name as keyof PassSettings] ?? 0;
-        (this.floats[field] ? asFloats : words)[start + shared.length + field] = value;
+        words[start + shared.length + field] = value;
       });
     });
     return words;

@@ -3,10 +3,10 @@ import { type PieceGraph, sumStride } from '../connectivity/graph.js';
 import type { Pacer } from '../pacer.js';
 import { fillTables } from '../plan/color-tables.js';
 import { rgbaShape } from '../plan/constants.js';
-import { BORDER_FIELDS, CENTER_COLOR, CHROMA_BIAS } from '../plan/layout.js';
+import { BORDER_FIELDS, CENTER_COLOR } from '../plan/layout.js';
 import { graphPasses, type Pass, tileCount } from '../plan/passes.js';
 import { makePlan, type Plan, progressAfter } from '../plan/plan.js';
-import type { SampleFormat } from '../plan/scale.js';
+import { type SampleFormat, unitsOf } from '../plan/scale.js';
 import { sized } from '../sized.js';
 import type { GpuBackend } from './backend.js';
 import { BufferSet, writeBytes } from './buffers.js';
@@ -141,11 +141,8 @@ export class GpuWorkspace implements Workspace {
     // Clusters need no numbering, so they are painted straight into the output.
     const lastPasses = plan.lastPasses.filter(({ stage }) => stage !== 'number');
     Object.assign(this.recorder.borrowed, { labels: output, summary });
-    const rawGain = (format.high - format.low) / scale.rawSteps;
-    const units = format.raw
-      ? { firstGain: rawGain, firstOffset: format.low, otherGain: rawGain, otherOffset: format.low }
-      : { firstGain: 1 / scale.unit, otherGain: 1 / scale.chromaUnit, otherOffset: -CHROMA_BIAS / scale.chromaUnit };
-    const describe = soleDispatch('describe', { items: grid.columns * grid.rows, ...units });
+    this.upload('units', unitsOf(format, scale));
+    const describe = soleDispatch('describe', { items: grid.columns * grid.rows });
     const dispatches = [...this.firstDispatches(plan, pixels, 0), ...this.dispatches(plan, lastPasses, 0), describe];
     this.recorder.record(encoder, this.backend.pipelines(constants), constants, dispatches, false);
   }

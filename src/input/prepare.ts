@@ -1,13 +1,14 @@
 import type { GpuImage, Pixels } from '../backend.js';
-import { complaint } from '../errors.js';
 import type { SegmentOptions } from '../options.js';
 import type { Work } from '../pacer.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
 import { makePlan } from '../plan/plan.js';
+import { keepsUnits } from '../plan/scale.js';
 import { toLevels } from './levels.js';
+import { surveyMask } from './missing.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 import { smooth } from './smooth.js';
-import { survey, surveyMask } from './survey.js';
+import { survey } from './survey.js';
 import { boundsOf, cropTo } from './window.js';
 
 export interface Prepared {
@@ -16,8 +17,8 @@ export interface Prepared {
 }
 
 /** Whether the `lab` stage can take 8-bit pixels as they are, with no work on the host. */
-export function takesBytes({ colorSpace, range, sigma }: SegmentOptions): boolean {
-  return colorSpace !== 'raw' && !sigma && (!range || (range[0] === 0 && range[1] === 255));
+export function takesBytes({ colorSpace, range, nodata, sigma }: SegmentOptions): boolean {
+  return colorSpace !== 'raw' && !sigma && nodata === undefined && (!range || (range[0] === 0 && range[1] === 255));
 }
 
 /** Only the mask's bounds are segmented, so a small mask is a small job. */
@@ -51,22 +52,17 @@ export function* prepare(
     return { shape, pixels: { source: image, mask } };
   }
 
-  const raw = options.colorSpace ? options.colorSpace === 'raw' : image.channels > 4;
-  if (!raw && image.channels > 4) {
-    throw new RangeError(
-      complaint('colorSpace', `'raw' for an image of ${image.channels} channels`, options.colorSpace),
-    );
-  }
-  const found = yield* survey(image, options, raw);
-  const { area, low, high } = found;
-  const byteChannels = !raw && isBytes(image.data) && takesBytes(options) ? image.channels : 0;
-  const whole = { ...rgbaShape(width, height), area, channels: raw ? image.channels : 3, raw, low, high, byteChannels };
+  const found = yield* survey(image, options, keepsUnits(options));
+  const { area, raw, ranges } = found;
+  const byteChannels =
+    !raw && isBytes(image.data) && takesBytes({ ...options, nodata: undefined }) ? image.channels : 0;
+  const whole = { ...rgbaShape(width, height), area, channels: raw ? found.bands : 3, raw, ranges, byteChannels };
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
   const data = yield* cropTo(shape, image.data, width, image.channels);
   if (byteChannels) return { shape, pixels: { source: data as Uint8Array, mask } };
 
   const plan = makePlan(shape, options);
-  const levels = yield* toLevels({ ...image, data, width: shape.width, height: shape.height }, found, raw, plan);
+  const levels = yield* toLevels({ ...image, data, width: shape.width, height: shape.height }, found, plan);
   if (options.sigma) yield* smooth(levels, mask, plan.constants, options.sigma);
   return { shape, pixels: { source: levels, mask } };
 }

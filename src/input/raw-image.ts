@@ -1,5 +1,5 @@
-import { checkInteger, checkType, kindOf } from '../errors.js';
-import { checkSize, MAX_CHANNELS } from '../options.js';
+import { checkFlag, checkInteger, checkLength, checkType, complaint, kindOf } from '../errors.js';
+import { checkMask, checkNodata, checkSize, MAX_CHANNELS } from '../options.js';
 import type { RawImage, Samples } from '../types.js';
 
 export interface CheckedImage extends RawImage {
@@ -20,6 +20,15 @@ export function asBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
+/** Planes and slices would pass for channels. */
+function checkArrangement(image: RawImage): void {
+  const { layout = 'interleaved', depth = 1 } = image as { layout?: unknown; depth?: unknown };
+  if (layout !== 'interleaved') throw new RangeError(complaint('image.layout', "'interleaved'", layout));
+  // sharp's raw output has the name of its sample type here.
+  if (depth !== 1 && typeof depth !== 'string')
+    throw new RangeError(complaint('image.depth', '1, for a 2-D image', depth));
+}
+
 export function checkRawImage(image: RawImage): CheckedImage {
   checkType('image', image, typeof image === 'object' && image !== null, '{ data, width, height }');
   const { data, width, height } = image;
@@ -30,6 +39,7 @@ export function checkRawImage(image: RawImage): CheckedImage {
     SAMPLE_KINDS.test(kindOf(data)),
     'a typed array of 8-, 16- or 32-bit integers, or of floats',
   );
+  checkArrangement(image);
   const pixels = width * height;
   if (image.channels !== undefined) checkInteger('image.channels', image.channels, 1, MAX_CHANNELS);
   const channels = image.channels ?? data.length / pixels;
@@ -44,5 +54,13 @@ export function checkRawImage(image: RawImage): CheckedImage {
       `image.data must have a length of ${width} x ${height} x ${allowed}; got length ${data.length}`,
     );
   }
-  return { data: isBytes(data) ? asBytes(data) : data, width, height, channels };
+  const { alpha, colorSpace, nodata, mask } = image;
+  if (alpha !== undefined) checkFlag('image.alpha', alpha);
+  if (alpha && channels === 1) throw new RangeError(complaint('image.alpha', 'false for one channel', alpha));
+  if (nodata !== undefined) checkNodata('image.nodata', nodata);
+  if (mask !== undefined) {
+    checkMask('image.mask', mask);
+    checkLength('image.mask', mask, pixels, 'one per pixel');
+  }
+  return { data: isBytes(data) ? asBytes(data) : data, width, height, channels, alpha, colorSpace, nodata, mask };
 }

@@ -1,4 +1,5 @@
 import type { SegmentOptions } from '../options.js';
+import type { Range } from '../types.js';
 import { CHROMA_BIAS, PULL_SHIFT } from './layout.js';
 import type { Method } from './methods.js';
 
@@ -15,8 +16,8 @@ export interface SampleFormat {
   /** Channels of a feature: 3 for Lab. */
   channels: number;
   raw: boolean;
-  low: number;
-  high: number;
+  /** The samples that the lowest and highest level stand for: one pair for all channels, or one for each. */
+  ranges: readonly Range[];
 }
 
 /** How colours and positions become the integers that both backends compare. */
@@ -37,14 +38,20 @@ export interface Scale {
   zero: readonly [number, number];
 }
 
+/** VLFeat compares values as they are, so all channels share one scale. */
+export function keepsUnits({ method, colorSpace }: SegmentOptions): boolean {
+  return method === 'vlfeat' && colorSpace === 'raw';
+}
+
 export function chooseScale(format: SampleFormat, options: SegmentOptions, method: Method): Scale {
-  const { channels, raw, low, high } = format;
+  const { channels, raw, ranges } = format;
+  const [low, high] = ranges[0];
   const { tuning } = method;
   const adaptive = options.compactness === 'adaptive';
   // From 10^6 on, colour has no say at all; the cap keeps the squares finite.
   const compactness = typeof options.compactness === 'number' ? Math.min(options.compactness, 1e6) : 10;
   const stiffness = (compactness / 10) * (compactness / 10);
-  const unscaled = raw && method.vlfeat;
+  const unscaled = keepsUnits(options) && ranges.length === 1;
   const span = unscaled ? high - low : 100;
   const chromaWeight = raw ? 1 : (tuning?.chromaWeight ?? 1);
   const breadth = tuning ? Math.sqrt(Math.max(1, channels / 3)) : 1;
@@ -69,4 +76,14 @@ export function chooseScale(format: SampleFormat, options: SegmentOptions, metho
     stiffness,
     zero: raw ? [rawZero, rawZero] : [0, CHROMA_BIAS],
   };
+}
+
+/** For each channel of a feature, the gain and offset that give Lab or the caller's own units. */
+export function unitsOf({ channels, raw, ranges }: SampleFormat, { unit, chromaUnit, rawSteps }: Scale): Float32Array {
+  const units = Array.from({ length: channels }, (_, channel) => {
+    if (!raw) return channel ? [1 / chromaUnit, -CHROMA_BIAS / chromaUnit] : [1 / unit, 0];
+    const [low, high] = ranges[channel] ?? ranges[0];
+    return [(high - low) / rawSteps, low];
+  });
+  return Float32Array.from(units.flat());
 }

@@ -50,9 +50,25 @@ export function checkImageOf(result: LabelMap, image: RawImage): CheckedImage {
 }
 
 /** 1 for each selected region. */
-export function selectionFlags(count: number, selection: Selection): Uint8Array {
-  checkType('regions', selection, typeof selection?.[Symbol.iterator] === 'function', 'an iterable of labels');
+export function selectionFlags(
+  { count, width, height }: Omit<LabelMap, 'labels'>,
+  selection: Selection,
+  name = 'regions',
+): Uint8Array {
+  checkType(name, selection, typeof selection?.[Symbol.iterator] === 'function', 'an iterable of labels');
   const flags = new Uint8Array(count);
-  for (const label of selection) flags[checkInteger('A selected label', label, 0, count - 1)] = 1;
+  let [length, distinct] = [0, 0];
+  for (const label of selection) {
+    distinct += 1 - flags[checkInteger(`A label in ${name}`, label, 0, count - 1)];
+    flags[label] = 1;
+    length++;
+  }
+  // A mask would pass for one or two regions, named over and over.
+  const isPerPixel = length === width * height && length > distinct && distinct <= 2;
+  const isPerRegion = length === count && count > 2 && !flags.includes(1, 2);
+  if (isPerPixel || isPerRegion)
+    throw new TypeError(
+      complaint(name, `a list of labels, not a flag per ${isPerPixel ? 'pixel' : 'region'}`, selection),
+    );
   return flags;
 }

@@ -23,7 +23,7 @@ export function drawRegions(
   checkLabelMap(result);
   const { width, height, count } = result;
   const { regions, useMeans, boundary, center } = resolveStyle(result, style);
-  const picture = toRgba(checkImageOf(result, image));
+  const picture = toRgba(checkImageOf(result, image), style, result);
   const { data } = picture;
   const { means, centroids } =
     useMeans || center ? regionStats(result, useMeans ? picture : undefined) : { means: undefined, centroids: [] };

@@ -1,6 +1,5 @@
-import { checkLength, checkType } from '../errors.js';
+import { checkLength, checkType, complaint } from '../errors.js';
 import type { LabelMap, RawImage } from '../types.js';
-import { boundaryMask } from './boundary.js';
 import { checkLabelMap, checkSameSize } from './check.js';
 import { regionPixels } from './pixels.js';
 import { splitIntoPieces } from './split.js';
@@ -10,7 +9,7 @@ import { type RegionStats, regionStats } from './stats.js';
 export type Truth = ArrayLike<number> | LabelMap | RawImage;
 
 export interface Scores {
-  /** Connected pieces, each of which is scored as a superpixel. Masked pieces count too. */
+  /** Connected pieces, each of which is scored as a superpixel. */
   count: number;
   /** Share of the true boundary that lies within 2 pixels of a superpixel boundary. */
   boundaryRecall: number;
@@ -39,6 +38,18 @@ function dilate(mask: Uint8Array, width: number, height: number): Uint8Array {
     }
   }
   return wide;
+}
+
+/** 1 where the right or lower neighbour has another label, and `result` has masked neither. */
+function innerBoundary({ labels, width }: LabelMap, result: LabelMap): Uint8Array {
+  const splits = (pixel: number, neighbor: number): boolean =>
+    labels[pixel] !== labels[neighbor] && (result.labels[pixel] | result.labels[neighbor]) >= 0;
+  const boundary = new Uint8Array(labels.length);
+  for (let pixel = 0; pixel < labels.length; pixel++) {
+    const isRight = (pixel + 1) % width > 0 && splits(pixel, pixel + 1);
+    boundary[pixel] = +(isRight || (pixel + width < labels.length && splits(pixel, pixel + width)));
+  }
+  return boundary;
 }
 
 /** Numbers a truth's values from 0, whatever they are. */
@@ -70,29 +81,26 @@ function explainedVariation({ areas, channels, means, variances }: RegionStats, 
   return between + within === 0 ? 1 : between / (between + within);
 }
 
-/** Scores a result against true segmentations, averaging over them. */
+/** Scores a result against true segmentations, averaging over them. Masked pixels count nowhere. */
 export function evaluate(result: LabelMap, truths: readonly Truth[], image?: RawImage): Scores {
   checkLabelMap(result);
   checkType('truths', truths, Array.isArray(truths) && truths.length > 0, 'an array of one or more true segmentations');
   const { width, height } = result;
-  const size = width * height;
-  const pieces = splitIntoPieces(
-    result.labels.map((label) => label + 1),
-    width,
-    height,
-  );
-  const boundary = boundaryMask(pieces);
+  const pieces = splitIntoPieces(result.labels, width, height);
+  const boundary = innerBoundary(pieces, result);
   const near = dilate(boundary, width, height);
   const { offsets, pixels } = regionPixels(pieces);
+  const size = pixels.length;
+  if (size === 0) throw new RangeError(complaint('result.count', 'at least 1, to be scored', 0));
 
   let recall = 0;
   let leaked = 0;
   let matched = 0;
   for (const truth of truths.map((each) => asLabelMap(each, result))) {
-    const edge = boundaryMask(truth);
+    const edge = innerBoundary(truth, result);
     let length = 0;
     let found = 0;
-    for (let pixel = 0; pixel < size; pixel++) {
+    for (let pixel = 0; pixel < edge.length; pixel++) {
       length += edge[pixel];
       found += edge[pixel] & near[pixel];
     }

@@ -1,4 +1,4 @@
-import { checkLength, checkType, complaint, kindOf } from '../errors.js';
+import { checkLength, checkOptions, checkType, complaint, kindOf } from '../errors.js';
 import type { LabelMap, RawImage, Samples } from '../types.js';
 import { checkImageOf, checkLabelMap } from './check.js';
 import { forEachRun, mapLabels } from './runs.js';
@@ -19,8 +19,10 @@ export function hideRegions<Data extends Samples>(
   result: LabelMap,
   image: RawImage & { data: Data },
   keep: ArrayLike<number>,
-  { fill = 'mean', out }: HideOptions<Data> = {},
+  options: HideOptions<Data> = {},
 ): Data {
+  checkOptions(options, { fill: null, out: null });
+  const { fill = 'mean', out } = options;
   checkLabelMap(result);
   const { count } = result;
   const { data, channels } = checkImageOf(result, image);

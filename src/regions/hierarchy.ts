@@ -4,15 +4,15 @@ import { borders } from '../cpu/borders.js';
 import { lab } from '../cpu/lab.js';
 import { measure } from '../cpu/measure.js';
 import { State } from '../cpu/state.js';
-import { checkInteger } from '../errors.js';
+import { checkInteger, checkOptions } from '../errors.js';
 import { prepare } from '../input/prepare.js';
-import { checkSegmentOptions, type SegmentOptions } from '../options.js';
+import { type SegmentOptions, sampleChecks, segmentChecks } from '../options.js';
 import { runNow } from '../pacer.js';
 import { pass } from '../plan/passes.js';
 import { makePlan } from '../plan/plan.js';
 import type { LabelMap, RawImage } from '../types.js';
 import { type ConnectedMap, checkConnected, checkImageOf } from './check.js';
-import { mapLabels } from './runs.js';
+import { mapLabels, unmaskedPixels } from './runs.js';
 
 /** A segmentation, and the order in which its regions join. */
 export interface Hierarchy extends LabelMap {
@@ -22,28 +22,22 @@ export interface Hierarchy extends LabelMap {
   leastCount: number;
 }
 
-export type HierarchyOptions = Pick<SegmentOptions, 'compactness' | 'colorSpace' | 'range'>;
+export type HierarchyOptions = Pick<SegmentOptions, 'compactness' | 'colorSpace' | 'range' | 'nodata'>;
 
 /** Runs the segmenter's own merge on a result until nothing is left to join. */
-export function buildHierarchy(
-  result: ConnectedMap,
-  image: RawImage,
-  { compactness, colorSpace, range }: HierarchyOptions = {},
-): Hierarchy {
+export function buildHierarchy(result: ConnectedMap, image: RawImage, given: HierarchyOptions = {}): Hierarchy {
   checkConnected(result);
+  checkOptions(given, { compactness: segmentChecks().compactness, ...sampleChecks() });
   const { labels, count, width, height } = result;
-  const mask = mapLabels(result, new Uint8Array(count).fill(1), 0, new Uint8Array(labels.length));
+  const mask = unmaskedPixels(result);
   // `minRegionSize` puts the lattice on every pixel.
   const options = {
     method: 'precise',
     superpixels: Math.max(count, 1),
     minRegionSize: 1,
-    compactness,
-    colorSpace,
-    range,
+    ...given,
     mask,
   } as const;
-  checkSegmentOptions(options);
   const { shape, pixels } = runNow(prepare(checkImageOf(result, image), options, true));
   const { constants, merge } = makePlan(shape, options);
 

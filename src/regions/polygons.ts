@@ -1,4 +1,4 @@
-import { checkNumber, complaint } from '../errors.js';
+import { checkNumber, checkOptions, complaint } from '../errors.js';
 import { type ConnectedMap, checkConnected } from './check.js';
 import { forEachRun } from './runs.js';
 import { Simplifier } from './simplify.js';
@@ -61,9 +61,10 @@ function isOuter(ring: Ring): boolean {
 }
 
 /** For each label its outer ring, then its holes. An unused label has none. */
-export function tracePolygons(result: ConnectedMap, { tolerance = 0 }: PolygonOptions): Ring[][] {
+export function tracePolygons(result: ConnectedMap, options: PolygonOptions): Ring[][] {
   checkConnected(result);
-  checkNumber('tolerance', tolerance, 0, Infinity);
+  checkOptions(options, { tolerance: (name, value) => checkNumber(name, value, 0, Infinity) });
+  const { tolerance = 0 } = options;
   const { labels, width } = result;
   const polygons = Array.from({ length: result.count }, (): Ring[] => []);
   const walked = new Uint8Array(labels.length);

@@ -1,7 +1,10 @@
 import { overGrey } from '../cpu/color.js';
 import { type CheckedImage, isBytes } from '../input/raw-image.js';
 import { survey } from '../input/survey.js';
+import type { SampleOptions } from '../options.js';
 import { runNow } from '../pacer.js';
+import type { LabelMap } from '../types.js';
+import { unmaskedPixels } from './runs.js';
 
 /** Fits `new ImageData(data, width, height)`, and sharp's raw input. */
 export interface RgbaImage {
@@ -12,21 +15,24 @@ export interface RgbaImage {
 }
 
 /**
- * Any image as opaque RGBA bytes, for looking at: alpha over mid-grey, deeper samples stretched between
- * their extremes, the first three of more than four channels, and NaN black.
+ * Any image as opaque RGBA bytes, scaled as the segmenter scales it: by the pixels that `result` has not masked.
+ * Alpha is over mid-grey, two bands are magenta and green, more show their first three, and NaN is black.
  */
-export function toRgba(image: CheckedImage): RgbaImage {
+export function toRgba(image: CheckedImage, options: SampleOptions, result?: LabelMap): RgbaImage {
   const { data, width, height, channels } = image;
-  const { low, high, opaque } = runNow(survey(image, {}, channels > 4));
-  const gain = isBytes(data) ? 1 : 255 / (high - low);
-  const next = channels > 2 ? 1 : 0;
+  const mask = result && !isBytes(data) ? unmaskedPixels(result) : undefined;
+  const { bands, ranges, opaque } = runNow(survey(image, { ...options, mask }));
+  const [red, green, blue] = [0, 1 % bands, 2 % bands].map((band) => {
+    const [low, high] = ranges[band] ?? ranges[0];
+    return { band, low, gain: 255 / (high - low) };
+  });
   const rgba = new Uint8ClampedArray(4 * width * height);
   for (let from = 0, to = 0; to < rgba.length; from += channels, to += 4) {
-    rgba[to] = (data[from] - low) * gain;
-    rgba[to + 1] = (data[from + next] - low) * gain;
-    rgba[to + 2] = (data[from + 2 * next] - low) * gain;
+    rgba[to] = (data[from] - red.low) * red.gain;
+    rgba[to + 1] = (data[from + green.band] - green.low) * green.gain;
+    rgba[to + 2] = (data[from + blue.band] - blue.low) * blue.gain;
     rgba[to + 3] = 255;
-    if (!opaque || data[from + channels - 1] === opaque) continue;
+    if (!opaque || data[from + channels - 1] >= opaque) continue;
     const alpha = Math.max(Math.round((255 * data[from + channels - 1]) / opaque), 0);
     for (let at = to; at < to + 3; at++) rgba[at] = overGrey(rgba[at], alpha);
   }

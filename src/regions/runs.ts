@@ -43,3 +43,8 @@ export function mapLabels<Out extends Uint8Array | Uint16Array | Int32Array | Fl
   }
   return out;
 }
+
+/** 1 for each pixel that is in a region. */
+export function unmaskedPixels(result: LabelMap): Uint8Array {
+  return mapLabels(result, new Uint8Array(result.count).fill(1), 0, new Uint8Array(result.labels.length));
+}

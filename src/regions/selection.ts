@@ -1,3 +1,4 @@
+import { checkFlag, checkOptions } from '../errors.js';
 import type { LabelMap } from '../types.js';
 import { checkLabelMap, type Selection, selectionFlags } from './check.js';
 import { type PolygonOptions, type Ring, tracePolygons } from './polygons.js';
@@ -13,7 +14,7 @@ export interface CocoRle<Counts = string> {
 /** 1 for each pixel of the selected regions, else 0. */
 export function selectionMask(result: LabelMap, regions: Selection): Uint8Array {
   checkLabelMap(result);
-  return mapLabels(result, selectionFlags(result.count, regions), 0, new Uint8Array(result.labels.length));
+  return mapLabels(result, selectionFlags(result, regions), 0, new Uint8Array(result.labels.length));
 }
 
 /** Five bits a character from '0', bit 5 for "more follows"; from the fourth on, a run is told against the last but one. */
@@ -37,8 +38,9 @@ export function selectionToRle(result: LabelMap, regions: Selection, options: { 
 export function selectionToRle(
   result: LabelMap,
   regions: Selection,
-  { compressed = true } = {},
+  options: { compressed?: boolean } = {},
 ): CocoRle<string | number[]> {
+  checkOptions(options, { compressed: checkFlag });
   const mask = selectionMask(result, regions);
   const { width, height } = result;
   const runs: number[] = [];
@@ -53,7 +55,7 @@ export function selectionToRle(
     }
   }
   runs.push(length);
-  return { size: [height, width], counts: compressed ? compress(runs) : runs };
+  return { size: [height, width], counts: options.compressed === false ? runs : compress(runs) };
 }
 
 /** The outline of the selection as a GeoJSON geometry, with one polygon per connected part. */

@@ -1,10 +1,12 @@
-import { checkChoice, checkLength, checkNumber, complaint } from '../errors.js';
+import { checkChoice, checkLength, checkNumber, checkOptions, complaint } from '../errors.js';
+import { type SampleOptions, sampleChecks } from '../options.js';
+import type { LabelMap } from '../types.js';
 import { type Selection, selectionFlags } from './check.js';
 
 /** Red, green, blue and optionally alpha, from 0 to 255. */
 export type Color = readonly [number, number, number] | readonly [number, number, number, number];
 
-export interface DrawStyle {
+export interface DrawStyle extends SampleOptions {
   /** What covers each region: nothing (default), its mean colour, a colour per id, or its entry in `values`. */
   fill?: 'none' | 'mean' | 'id' | 'value' | undefined;
   /** Of the fill over the picture. Default 1. */
@@ -75,11 +77,23 @@ function valueShares({ values, valueRange }: DrawStyle, count: number): number[]
   return list.map((value) => (value - low) / (high - low));
 }
 
-export function resolveStyle({ count, ids }: { count: number; ids?: Int32Array }, style: DrawStyle): Paints {
+export function resolveStyle(result: Omit<LabelMap, 'labels'> & { ids?: Int32Array }, style: DrawStyle): Paints {
+  const { count, ids } = result;
+  checkOptions(style, {
+    fill: null,
+    opacity: null,
+    values: null,
+    valueRange: null,
+    boundaries: null,
+    centers: null,
+    highlight: null,
+    highlightColor: null,
+    ...sampleChecks(),
+  });
   const fill = checkChoice('fill', style.fill ?? (style.values ? 'value' : 'none'), ['none', 'mean', 'id', 'value']);
   const alpha = Math.round(255 * checkNumber('opacity', style.opacity ?? 1, 0, 1)) << 24;
   const shares = fill === 'value' ? valueShares(style, count) : [];
-  const highlighted = selectionFlags(count, style.highlight ?? []);
+  const highlighted = selectionFlags(result, style.highlight ?? [], 'highlight');
   const highlight = pack('highlightColor', style.highlightColor ?? true, HIGHLIGHT);
   const regions = new Uint32Array(2 * count);
   for (let region = 0; region < count; region++) {

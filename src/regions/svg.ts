@@ -1,10 +1,12 @@
+import { checkOptions } from '../errors.js';
+import { type SampleOptions, sampleChecks } from '../options.js';
 import type { RawImage } from '../types.js';
 import { type ConnectedMap, checkImageOf } from './check.js';
 import { type PolygonOptions, type Ring, tracePolygons } from './polygons.js';
 import { toRgba } from './rgba.js';
 import { regionStats } from './stats.js';
 
-export interface SvgOptions extends PolygonOptions {
+export interface SvgOptions extends PolygonOptions, SampleOptions {
   /** Fills each region with its mean colour in this image. Without it, regions are outlines. */
   image?: RawImage | undefined;
 }
@@ -15,9 +17,11 @@ function pathOf(rings: Ring[]): string {
 
 /** One path per label, with `data-label`. Masked pixels stay empty. */
 export function toSVG(result: ConnectedMap, options: SvgOptions = {}): string {
-  const polygons = tracePolygons(result, options);
+  checkOptions(options, { tolerance: null, image: null, ...sampleChecks() });
+  const polygons = tracePolygons(result, { tolerance: options.tolerance });
   const { width, height } = result;
-  const means = options.image && regionStats(result, toRgba(checkImageOf(result, options.image))).means;
+  const means =
+    options.image && regionStats(result, toRgba(checkImageOf(result, options.image), options, result)).means;
   const fillOf = (label: number): string =>
     means ? ` fill="rgb(${Array.from(means.subarray(4 * label, 4 * label + 3), Math.round)})"` : '';
   const paths = polygons.map((rings, label) =>

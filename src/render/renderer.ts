@@ -50,7 +50,7 @@ export class Renderer {
     const picture = inspect(image);
     checkSameSize('image', picture, result);
     const { regions, useMeans, boundary, center } = resolveStyle(result, style);
-    const texture = this.textureOf(picture);
+    const texture = this.textureOf(picture, style, 'mapAsync' in result.labels ? undefined : (result as LabelMap));
     const flags = 'image' in picture ? texelFlags(picture.image) : 0;
 
     const uniform = buffers.reserve('style', 48, 1, UNIFORM | COPY_DST);
@@ -129,14 +129,15 @@ export class Renderer {
     return buffer;
   }
 
-  private textureOf(picture: Picture): GPUTexture {
+  private textureOf(picture: Picture, style: DrawStyle, result: LabelMap | undefined): GPUTexture {
     if ('image' in picture) return this.imageTexture.load(picture);
     const { width, height, data, channels } = picture;
     const texture = this.imageTexture.reserve(width, height);
-    const isReady = channels === 4 && data instanceof Uint8Array && data.buffer instanceof ArrayBuffer;
+    const isRgba = channels === 4 && picture.alpha !== false && !style.range && !style.colorSpace;
+    const isReady = isRgba && data instanceof Uint8Array && data.buffer instanceof ArrayBuffer;
     this.device.queue.writeTexture(
       { texture },
-      (isReady ? data : toRgba(picture).data) as Uint8Array<ArrayBuffer>,
+      (isReady ? data : toRgba(picture, style, result).data) as Uint8Array<ArrayBuffer>,
       { bytesPerRow: 4 * width },
       [width, height],
     );

@@ -24,8 +24,8 @@ test('every constant is a 32-bit integer, and no distance can overflow', () => {
   });
   const holds = fc.property(job, ({ width, height, channels, span, ...options }) => {
     const { constants, scale } = makePlan(
-      { ...rgbaShape(width, height), raw: true, byteChannels: 0, channels, high: span },
-      options,
+      { ...rgbaShape(width, height), raw: true, byteChannels: 0, channels, ranges: [[0, span]] },
+      { ...options, colorSpace: 'raw' },
     );
     for (const value of Object.values(constants)) expect(value | 0).toBe(value + 0);
     const steps = Math.round(scale.rawSteps);

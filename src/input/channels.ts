@@ -1,0 +1,36 @@
+import { complaint, kindOf } from '../errors.js';
+import type { SampleOptions } from '../options.js';
+import { type CheckedImage, isBytes } from './raw-image.js';
+
+/** What an image's channels mean. */
+export interface ChannelRoles {
+  /** Data, not grey or sRGB. */
+  raw: boolean;
+  /** The channels that are not alpha. */
+  bands: number;
+}
+
+const FULL_SCALE: Record<string, number> = { Uint8Array: 255, Uint16Array: 65535, Float32Array: 1, Float64Array: 1 };
+
+/** A last channel that is at full scale everywhere holds no data to lose. */
+function endsOpaque({ data, channels }: CheckedImage): boolean {
+  const opaque = FULL_SCALE[kindOf(data)];
+  for (let at = channels - 1; at < data.length; at += channels) if (data[at] !== opaque) return false;
+  return true;
+}
+
+function hasAlpha(image: CheckedImage): boolean {
+  const { data, channels, alpha } = image;
+  return alpha ?? ((channels === 4 && isBytes(data)) || ((channels === 2 || channels === 4) && endsOpaque(image)));
+}
+
+export function rolesOf(image: CheckedImage, { colorSpace }: SampleOptions): ChannelRoles {
+  if (colorSpace === 'raw') return { raw: true, bands: image.channels };
+  const bands = image.channels - +hasAlpha(image);
+  const canBeColor = bands === 1 || bands === 3;
+  if (colorSpace && !canBeColor) {
+    const hint = bands <= 4 ? ', unless the image has alpha: true' : '';
+    throw new RangeError(complaint('colorSpace', `'raw' for ${bands} channels of data${hint}`, colorSpace));
+  }
+  return { raw: !canBeColor || (!colorSpace && image.colorSpace === 'raw'), bands };
+}

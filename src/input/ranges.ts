@@ -1,0 +1,151 @@
+// Finds the range of deep samples. It is their extremes, but for outliers: a lone hot pixel is clamped,
+// and a patch of them is an object, which gets enough room to stand out and no more.
+
+import { inBands, type Work } from '../pacer.js';
+import type { Range } from '../types.js';
+import type { Coverage } from './missing.js';
+import type { CheckedImage } from './raw-image.js';
+
+/** Pixels from which the bulk is estimated. */
+const DRAWS = 16384;
+/** The share at each end that lies outside the bulk. With 0.1% of outliers, that is 6 standard errors more. */
+const TAIL = 0.0025;
+/** Samples within this many spreads of the bulk are ordinary. */
+const FENCE = 0.5;
+/** Objects get this many more spreads over a bulk of pure noise, which then weighs about one unit of colour. */
+const NOISE_ROOM = 8;
+
+/** Channels from `first` up to `end`, which share a range, in the pixels that `mask` keeps. */
+interface Channels {
+  image: CheckedImage;
+  mask: Uint8Array | undefined;
+  first: number;
+  end: number;
+}
+
+/** The extremes so far: of the ordinary samples, of the objects, and of all. */
+interface Extremes {
+  ordinary: number[];
+  objects: number[];
+  all: number[];
+}
+
+/** One pixel from each equal share of the unmasked ones, at a scattered place, so that no pattern is favoured. */
+function* drawPixels({ width, height }: CheckedImage, { mask, area }: Coverage): Work<Int32Array> {
+  const count = Math.min(area, DRAWS);
+  const pixels = new Int32Array(count).map((_, draw) => {
+    const start = Math.floor((draw * area) / count);
+    const share = Math.floor(((draw + 1) * area) / count) - start;
+    return start + ((Math.imul(draw * draw, 0x9e3779b1) >>> 8) % share);
+  });
+  let [draw, rank] = [0, 0];
+  yield* inBands(width, mask ? height : 0, (firstRow, endRow) => {
+    for (let pixel = firstRow * width; mask && pixel < endRow * width; pixel++) {
+      if (mask[pixel] !== 0 && rank++ === pixels[draw]) pixels[draw++] = pixel;
+    }
+  });
+  return pixels;
+}
+
+/** The value with `rank` below it, or with `sign` -1 above it. `rank` is small. */
+function nthFromEnd(values: Float64Array, rank: number, sign: number): number {
+  const least = new Float64Array(rank + 1).fill(Infinity);
+  for (let index = 0; index < values.length; index++) {
+    const value = sign * values[index];
+    if (value >= least[rank]) continue;
+    let at = rank;
+    for (; at > 0 && least[at - 1] > value; at--) least[at] = least[at - 1];
+    least[at] = value;
+  }
+  return sign * least[rank];
+}
+
+function bulkOf({ image: { data, channels }, first, end }: Channels, pixels: Int32Array): Range {
+  const values = new Float64Array(pixels.length);
+  // From 40 pixels up, one outlier is always allowed for.
+  const tail = Math.floor(TAIL * pixels.length + 0.9);
+  let [low, high] = [Infinity, -Infinity];
+  for (let channel = first; channel < end; channel++) {
+    for (let draw = 0; draw < pixels.length; draw++) values[draw] = data[pixels[draw] * channels + channel];
+    low = Math.min(low, nthFromEnd(values, tail, 1));
+    high = Math.max(high, nthFromEnd(values, tail, -1));
+  }
+  return [low, high];
+}
+
+/** How much neighbours differ, over how much any two pixels do: 1 for noise, and under 0.5 for most pictures. */
+function noisiness({ image, mask, first, end }: Channels, pixels: Int32Array, [low, high]: Range): number {
+  const { data, channels } = image;
+  const gap = (one: number, other: number, channel: number): number =>
+    Math.min(Math.abs(data[one * channels + channel] - data[other * channels + channel]) / (high - low), 1);
+  let [near, far] = [0, 0];
+  pixels.forEach((pixel, draw) => {
+    if (pixel === 0 || mask?.[pixel - 1] === 0) return;
+    for (let channel = first; channel < end; channel++) {
+      near += gap(pixel, pixel - 1, channel);
+      far += gap(pixel, pixels[(draw * 7919) % pixels.length], channel);
+    }
+  });
+  return near < far ? near / far : 1;
+}
+
+/** Whether the sample at `at` is the corner of a 2 x 2 block that lies wholly outside the fence. */
+function isInObject({ image, mask }: Channels, at: number, [low, high]: Range): boolean {
+  const { data, width, height, channels } = image;
+  const pixel = Math.floor(at / channels);
+  const across = pixel % width > 0 ? -1 : +(width > 1);
+  const down = pixel >= width ? -width : height > 1 ? width : 0;
+  const isOutside = (offset: number): boolean =>
+    mask?.[pixel + offset] !== 0 && (data[at + offset * channels] < low || data[at + offset * channels] > high);
+  return isOutside(across) && isOutside(down) && isOutside(across + down);
+}
+
+function widen(range: number[], value: number): void {
+  if (value < range[0]) range[0] = value;
+  if (value > range[1]) range[1] = value;
+}
+
+function scan(group: Channels, fence: Range, { ordinary, objects, all }: Extremes, start: number, stop: number): void {
+  const { image, mask, first, end } = group;
+  const { data, channels } = image;
+  let [low, high] = ordinary;
+  for (let channel = first; channel < end; channel++) {
+    for (let pixel = start, at = start * channels + channel; pixel < stop; pixel++, at += channels) {
+      const value = data[at];
+      if ((value >= low && value <= high) || mask?.[pixel] === 0) continue;
+      widen(all, value);
+      if (value >= fence[0] && value <= fence[1]) {
+        widen(ordinary, value);
+        [low, high] = ordinary;
+      } else if ((value < objects[0] || value > objects[1]) && isInObject(group, at, fence)) widen(objects, value);
+    }
+  }
+}
+
+/** One range for the first `bands` channels if they are `shared`, else one for each. */
+export function* measureRanges(image: CheckedImage, coverage: Coverage, bands: number, shared: boolean): Work<Range[]> {
+  const { width, height, channels } = image;
+  if (coverage.area === 0) return [[0, 1]];
+  const pixels = yield* drawPixels(image, coverage);
+  const groups: (Extremes & { group: Channels; bulk: Range; spread: number; fence: Range })[] = [];
+  for (let first = 0; first < (shared ? 1 : bands); first++) {
+    const group = { image, mask: coverage.mask, first, end: shared ? bands : first + 1 };
+    const bulk = bulkOf(group, pixels);
+    const spread = bulk[1] - bulk[0];
+    const fence: Range = [bulk[0] - FENCE * spread, bulk[1] + FENCE * spread];
+    groups.push({ group, bulk, spread, fence, ordinary: [...bulk], objects: [...bulk], all: [...bulk] });
+    yield;
+  }
+  yield* inBands(width * channels, height, (firstRow, endRow) => {
+    for (const each of groups) scan(each.group, each.fence, each, firstRow * width, endRow * width);
+  });
+
+  return groups.map(({ group, bulk, spread, ordinary, objects, all }): Range => {
+    const noise = objects[0] < bulk[0] || objects[1] > bulk[1] ? noisiness(group, pixels, bulk) : 0;
+    const room = spread * (FENCE + NOISE_ROOM * (noise * noise) * (noise * noise)) || Infinity;
+    const low = Math.min(ordinary[0], Math.max(objects[0], bulk[0] - room));
+    const high = Math.max(ordinary[1], Math.min(objects[1], bulk[1] + room));
+    // A flat channel has no range of its own; any will do.
+    return low < high ? [low, high] : all[0] < all[1] ? [all[0], all[1]] : [0, 1];
+  });
+}
