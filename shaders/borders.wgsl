@@ -1,15 +1,23 @@
-// Sums the length and contrast of the border between each pair of pieces, in a hash table.
-// A pair needs 64 bits and atomics have 32, so a slot's key is one of the border's sample edges
-// (2 * sample, plus 1 for the lower edge), from which anyone can look the pair up.
+// Sums the length and contrast of the border between each pair of pieces, in a Robin Hood hash table.
+// It is built with atomicMax alone, since not every browser compiles compare-exchange.
+// An edge is 2 * sample, plus 1 for the sample's lower edge.
 @group(0) @binding(10) var<storage, read> pieceOf: array<i32>;
+@group(0) @binding(16) var<storage, read_write> keys: array<atomic<u32>>;
 @group(0) @binding(17) var<storage, read_write> slots: array<Slot>;
 @group(0) @binding(18) var<storage, read_write> borders: array<vec4i>;
 
 struct Slot {
-  // The complement of the border's first edge, so that 0 means empty.
-  key: atomic<u32>,
+  // The complement of the border's first edge, so that 0 means none.
+  first: atomic<u32>,
   length: atomic<i32>,
   contrast: atomic<i32>,
+}
+
+// A pair needs 64 bits and atomics have 32, so the key names the pair only together with its slot.
+// Each step adds `pieceCapacity` to the key: the probe that has come further has the larger one.
+struct Probe {
+  slot: u32,
+  key: u32,
 }
 
 fn sampleAcross(edge: u32) -> i32 {
@@ -22,52 +30,86 @@ fn pairAt(edge: u32) -> vec2i {
   return vec2i(min(one, other), max(one, other));
 }
 
-fn addEdge(edge: u32) {
+fn isBorder(edge: u32) -> bool {
+  let sample = i32(edge >> 1);
+  if (sample >= params.items || hasOverflowed() || !onLattice(placeOf(sample) + select(vec2i(1, 0), vec2i(0, 1), (edge & 1) != 0))) {
+    return false;
+  }
   let pair = pairAt(edge);
-  if (pair.x == pair.y || pair.x == MASKED) {
-    return;
-  }
-  let hash = (u32(pair.x) * 0x9e3779b1u) ^ (u32(pair.y) * 0x85ebca6bu);
-  var slot = (hash ^ (hash >> 15)) % u32(params.slotCount);
-  // There are more slots than a planar graph has borders, so this ends.
-  loop {
-    let claim = atomicCompareExchangeWeak(&slots[slot].key, 0, ~edge);
-    if (claim.exchanged) {
-      break;
+  return pair.x != pair.y && pair.x != MASKED;
+}
+
+// Under 2^31, so that adding a piece never wraps.
+fn hash(value: u32) -> u32 {
+  let mixed = value * 0x9e3779b1u;
+  return ((mixed ^ (mixed >> 15)) * 0x85ebca6bu) >> 1;
+}
+
+// Two Feistel rounds, which can be undone, so no two pairs start alike. Keys start at 1, as 0 means empty.
+fn firstProbe(edge: u32) -> Probe {
+  let pair = vec2u(pairAt(edge));
+  let key = (pair.y + hash(pair.x)) % u32(params.pieceCapacity) + 1;
+  return Probe((pair.x + hash(key)) % u32(params.slotCount), key);
+}
+
+fn nextProbe(probe: Probe) -> Probe {
+  return Probe((probe.slot + 1) % u32(params.slotCount), probe.key + u32(params.pieceCapacity));
+}
+
+// Ends every probe after MOST_PROBES steps, or before its key could wrap.
+fn isInReach(probe: Probe) -> bool {
+  let capacity = u32(params.pieceCapacity);
+  return probe.key <= capacity * min(MOST_PROBES, 0xffffffffu / capacity - 1);
+}
+
+// The larger key keeps the slot and the smaller moves on. A slot's key only grows, so no pair settles twice.
+fn insertEdge(edge: u32) {
+  for (var probe = firstProbe(edge); isInReach(probe); probe = nextProbe(probe)) {
+    let old = atomicMax(&keys[probe.slot], probe.key);
+    if (old == 0 || old == probe.key) {
+      return;
     }
-    // A weak exchange may fail on an empty slot; then it is tried again.
-    if (claim.old_value != 0) {
-      if (all(pairAt(~claim.old_value) == pair)) {
-        atomicMax(&slots[slot].key, ~edge);
-        break;
+    probe.key = min(old, probe.key);
+  }
+}
+
+fn addEdge(edge: u32) {
+  for (var probe = firstProbe(edge); isInReach(probe); probe = nextProbe(probe)) {
+    let slot = probe.slot;
+    if (atomicLoad(&keys[slot]) == probe.key) {
+      atomicAdd(&slots[slot].length, 1);
+      atomicAdd(&slots[slot].contrast, min(contrast(i32(edge >> 1), sampleAcross(edge)) >> CONTRAST_SHIFT, 255));
+      // An earlier edge takes the mark over, so only each border's first ends up marked.
+      let old = atomicMax(&slots[slot].first, ~edge);
+      if (old < ~edge) {
+        mark(i32(edge));
+        if (old != 0) {
+          unmark(i32(~old));
+        }
       }
-      slot = (slot + 1) % u32(params.slotCount);
+      return;
     }
   }
-  atomicAdd(&slots[slot].length, 1);
-  atomicAdd(&slots[slot].contrast, min(contrast(i32(edge >> 1), sampleAcross(edge)) >> CONTRAST_SHIFT, 255));
+  atomicStore(&control[CONTROL_BORDER_LOST], 1);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn insert(invocation: Invocation) {
+  for (var side = 0u; side < 2; side++) {
+    let edge = 2 * u32(itemOf(invocation)) + side;
+    if (isBorder(edge)) {
+      insertEdge(edge);
+    }
+  }
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn sum(invocation: Invocation) {
-  let item = itemOf(invocation);
-  if (item >= params.items || hasOverflowed()) {
-    return;
-  }
-  let place = placeOf(item);
-  if (place.x + 1 < params.latticeWidth) {
-    addEdge(2 * u32(item));
-  }
-  if (place.y + 1 < params.latticeHeight) {
-    addEdge(2 * u32(item) + 1);
-  }
-}
-
-@compute @workgroup_size(WORKGROUP)
-fn markFirsts(invocation: Invocation) {
-  let item = itemOf(invocation);
-  if (item < params.items && atomicLoad(&slots[item].key) != 0) {
-    mark(i32(~atomicLoad(&slots[item].key)));
+  for (var side = 0u; side < 2; side++) {
+    let edge = 2 * u32(itemOf(invocation)) + side;
+    if (isBorder(edge)) {
+      addEdge(edge);
+    }
   }
 }
 
@@ -75,9 +117,9 @@ fn markFirsts(invocation: Invocation) {
 @compute @workgroup_size(WORKGROUP)
 fn list(invocation: Invocation) {
   let item = itemOf(invocation);
-  if (item >= params.items || atomicLoad(&slots[item].key) == 0) {
+  if (item >= params.items || atomicLoad(&slots[item].first) == 0) {
     return;
   }
-  let edge = ~atomicLoad(&slots[item].key);
+  let edge = ~atomicLoad(&slots[item].first);
   borders[rank(i32(edge))] = vec4i(pairAt(edge), atomicLoad(&slots[item].length), atomicLoad(&slots[item].contrast));
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
 import { createSegmenter, regionStats, slic } from 'webgpu-slic';
+import { createRenderer } from 'webgpu-slic/render';
 import { backends, photo, photoPath, readBuffer, testDevice } from './support/harness.js';
 import { cieLab } from './support/reference.js';
 import { differences, METHODS, paint, patches } from './support/synthetic.js';
@@ -128,10 +129,25 @@ describe.each([
   });
 });
 
+/** The eight floats around each point where the nearest byte changes, and some that are out of range. */
+function floatsAroundHalves() {
+  const floats = Float32Array.from({ length: 8 * 256 }, (_, at) => ((at >> 3) + 0.5) / 255);
+  const bits = new Uint32Array(floats.buffer);
+  for (let at = 0; at < bits.length; at++) bits[at] += (at % 8) - 4;
+  floats.set([NaN, Infinity, -Infinity, -0, -1, 3e38, 1e-40, 1], 8 * 255);
+  return floats;
+}
+
+function fromHalf(bits) {
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
+}
+
 describe('on the GPU', () => {
   function textureOf({ data, width, height }, format) {
     const texture = device.createTexture({ size: [width, height], format, usage: 2 | 4 });
-    device.queue.writeTexture({ texture }, data, { bytesPerRow: data.length / height }, [width, height]);
+    device.queue.writeTexture({ texture }, data, { bytesPerRow: data.byteLength / height }, [width, height]);
     return texture;
   }
   const rgba = patches(90, 70, { channels: 4 });
@@ -187,6 +203,32 @@ describe('on the GPU', () => {
       /TEXTURE_BINDING/,
     );
     await expect(cpu.segment(textureOf(rgba, 'rgba8unorm'))).rejects.toMatchObject({ code: 'no-webgpu' });
+  });
+
+  // Drawn with no style, so that each byte is seen as `segment` reads it.
+  test.each([
+    ['r32float', floatsAroundHalves(), (value) => value],
+    ['r16float', Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits), fromHalf],
+    ['rgb10a2unorm', Uint32Array.from({ length: 1024 }, (_, red) => red | (3 << 30)), (bits) => (bits & 1023) / 1023],
+  ])('a %s texel is its nearest byte, with halves up and NaN as 0', async (format, data, toNumber) => {
+    const [width, height] = [256, data.length / 256];
+    const texture = textureOf({ data, width, height }, format);
+    const bytes = Uint8Array.from(data, (texel) => Math.round(255 * Math.min(Math.max(toNumber(texel), 0), 1)));
+    const target = device.createTexture({ size: [width, height], format: 'rgba8unorm', usage: 1 | 16 });
+    const blank = { labels: new Int32Array(data.length), count: 1, width, height };
+    createRenderer(device).draw(target, blank, texture, { boundaries: false });
+    const buffer = device.createBuffer({ size: 4 * data.length, usage: 4 | 8 });
+    const encoder = device.createCommandEncoder();
+    encoder.copyTextureToBuffer({ texture: target }, { buffer, bytesPerRow: 4 * width }, [width, height]);
+    device.queue.submit([encoder.finish()]);
+    const drawn = await readBuffer(device, buffer, Uint8Array);
+    expect(
+      differences(
+        drawn.filter((_, at) => at % 4 === 0),
+        bytes,
+      ),
+    ).toBe(0);
+    await expectRight(await gpu.segment(texture), { data: drawn, width, height });
   });
 
   test('a dead texture is an error, never the last labels', async () => {

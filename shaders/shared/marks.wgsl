@@ -6,11 +6,21 @@ fn chunkAt(chunk: i32) -> i32 {
   return chunk * (CHUNK_WORDS + 1);
 }
 
-fn mark(index: i32) {
+// Sums wrap, so a mark and its removal cancel in either order.
+fn addMark(index: i32, amount: u32) {
   let word = index >> 5;
   let chunk = chunkAt(word / CHUNK_WORDS);
-  atomicOr(&marks[chunk + 1 + word % CHUNK_WORDS], 1u << u32(index & 31));
-  atomicAdd(&marks[chunk], 1);
+  atomicAdd(&marks[chunk + 1 + word % CHUNK_WORDS], amount << u32(index & 31));
+  atomicAdd(&marks[chunk], amount);
+}
+
+// Once for an index, at most.
+fn mark(index: i32) {
+  addMark(index, 1);
+}
+
+fn unmark(index: i32) {
+  addMark(index, 0xffffffffu);
 }
 
 // How many marks come before `index`.

@@ -63,15 +63,15 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
     case 'measure': {
       const aliases = { sums: 'pieceSums' };
       return [
-        run('markRoots', { clear: ['marks', 'pieceSums', 'slots'], aliases }),
+        run('markRoots', { clear: ['marks', 'pieceSums', 'keys', 'slots'], aliases }),
         scan(items, CONTROL_PIECES),
         run('sum', { aliases }),
       ];
     }
     case 'borders':
       return [
-        run('sum', { clear: ['marks'] }),
-        run('markFirsts', {}, slotCount),
+        run('insert', { clear: ['marks'] }),
+        run('sum'),
         scan(2 * items, CONTROL_BORDERS),
         run('list', {}, slotCount),
       ];

@@ -1,5 +1,6 @@
 import type { Change, GpuImage, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
 import { type PieceGraph, sumStride } from '../connectivity/graph.js';
+import { SlicError } from '../errors.js';
 import type { Pacer } from '../pacer.js';
 import { fillTables } from '../plan/color-tables.js';
 import { rgbaShape } from '../plan/constants.js';
@@ -22,6 +23,7 @@ import {
 import { FrameUploader } from './frame-uploader.js';
 import {
   CHUNK_WORDS,
+  CONTROL_BORDER_LOST,
   CONTROL_BORDERS,
   CONTROL_CHANGED_TILES,
   CONTROL_CUT_TILES,
@@ -73,6 +75,7 @@ export class GpuWorkspace implements Workspace {
         setUp: (encoder) => {
           buffers.reserve('pieceSums', sumBytes, HEADROOM);
           buffers.reserve('borders', borderBytes, HEADROOM);
+          buffers.reserve('keys', 4 * SLOTS_PER_PIECE * capacity, HEADROOM);
           buffers.reserve('slots', 12 * SLOTS_PER_PIECE * capacity, HEADROOM);
           return again ? 0 : this.load(encoder, plan, pixels);
         },
@@ -231,6 +234,9 @@ export class GpuWorkspace implements Workspace {
     words: Int32Array,
     borders: Int32Array,
   ): PieceGraph & Change {
+    if (control[CONTROL_BORDER_LOST]) {
+      throw new SlicError('device-limit', "A border did not fit the GPU's table. Use the 'auto' or 'cpu' backend.");
+    }
     const count = control[CONTROL_PIECES];
     const borderCount = control[CONTROL_BORDERS];
     const length = count * sumStride(channels);
