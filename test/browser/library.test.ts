@@ -57,6 +57,15 @@ test('the video helper drops frames while busy, stops on abort and leaves the st
   expect(seen.dropped).toBeGreaterThan(0);
 });
 
+test.each([false, true])(
+  'the video helper counts frames that a blocked page missed, and ends with its track',
+  async (throughElement) => {
+    const drops = await run('blockedThenStopped', throughElement);
+    expect(drops[0]).toBe(0);
+    expect(Math.max(...drops)).toBeGreaterThan(0);
+  },
+);
+
 test.each(['loadeddata', 'seeked'])('the video helper holds back an unreadable frame until %s', async (event) => {
   expect(await run('earlyFrames', event)).toEqual([{ readyState: 2, mediaTime: 2, dropped: 1 }, event, 'canplay']);
 });

@@ -139,6 +139,19 @@ export async function cameraFrames() {
   return { ...seen, busy, failure, track: stream.getTracks()[0].readyState };
 }
 
+/** Blocks the page in each call, then stops the track. Gives each call's `dropped`, once the helper has settled. */
+export async function blockedThenStopped(throughElement) {
+  const stream = await navigator.mediaDevices.getUserMedia({ video: { width: 160, height: 120 } });
+  const video = Object.assign(document.createElement('video'), { muted: true, srcObject: stream });
+  if (throughElement) await video.play();
+  const drops = [];
+  await forEachVideoFrame(throughElement ? video : stream, (_, { dropped }) => {
+    if (drops.push(dropped) === 4) stream.getTracks()[0].stop();
+    else for (const end = performance.now() + 300; performance.now() < end; );
+  });
+  return drops;
+}
+
 /** What the helper passes on when two frames are presented before the video can be read, and `event` follows. */
 export async function earlyFrames(event) {
   let present;
@@ -155,7 +168,7 @@ export async function earlyFrames(event) {
   const done = forEachVideoFrame(video, ({ readyState }, info) => calls.push({ readyState, ...info }), {
     signal: AbortSignal.timeout(0),
   });
-  for (const mediaTime of [1, 2]) present(0, { mediaTime });
+  for (const mediaTime of [1, 2]) present(0, { mediaTime, presentedFrames: 10 + mediaTime });
   video.readyState = HTMLMediaElement.HAVE_CURRENT_DATA;
   for (const type of [event, 'canplay']) {
     video.dispatchEvent(new Event(type));
