@@ -1,18 +1,22 @@
 import type { Backend } from './backend.js';
 import { CpuBackend } from './cpu/backend.js';
-import { messageOf } from './errors.js';
+import { messageOf, SlicError } from './errors.js';
 import { GpuBackend } from './gpu/backend.js';
 import { nameOf, openDevice } from './gpu/device.js';
 import type { SegmenterOptions } from './options.js';
 import type { Platform } from './platform.js';
 
-/** A segmenter's choice of backend, which it makes again when its device is lost. */
+const GPU_FAULTS = ['device-lost', 'out-of-memory', 'device-limit', 'gpu-error'];
+
+/** A segmenter's choice of backend, which it makes again when its device is lost or cannot compile a shader. */
 export class Backends {
   readonly cpu = new CpuBackend();
   gpu: GpuBackend | undefined;
   /** Why `'auto'` last ran on the CPU. */
   fallbackReason: string | undefined;
-  readonly mayFallBack: boolean;
+  private readonly mayFallBack: boolean;
+  /** A GPU that gets no more calls. Calls under way, lent buffers and the caller's renderer may still use it. */
+  private retired: GpuBackend | undefined;
   private opening: Promise<void> | undefined;
   private destroyed = false;
 
@@ -52,8 +56,22 @@ export class Backends {
     return this.gpu ?? this.cpu;
   }
 
+  /** Whether the CPU may take over from a call that failed. Only a failure that would recur changes later calls. */
+  async mayRecover(failed: Backend, error: unknown): Promise<boolean> {
+    if (!this.mayFallBack || !(error instanceof SlicError && GPU_FAULTS.includes(error.code))) return false;
+    const { gpu } = this;
+    if (gpu !== failed) return true;
+    this.fallbackReason = error.message;
+    if (error.code === 'gpu-error' && (await gpu.hasFailedPipeline())) {
+      this.retired = gpu;
+      this.gpu = undefined;
+    }
+    return true;
+  }
+
   destroy(): void {
     this.destroyed = true;
+    this.retired?.destroy();
     this.gpu?.destroy();
     this.cpu.destroy();
   }

@@ -27,20 +27,20 @@ export async function runOn(
 ): Promise<unknown> {
   const { width, height } = picture;
   const home = stream?.home;
-  if (stream && home?.backend !== backend) {
-    home?.backend.discard(home.workspace);
-    stream.history.take();
-  }
-  const workspace = home?.backend === backend ? home.workspace : backend.take();
+  const isHome = home?.backend === backend;
+  // A video moves to another backend only once a frame has succeeded there. Until then it can go on where it was.
+  const history = isHome ? stream?.history : stream?.history.restarted();
+  const workspace = isHome ? home.workspace : backend.take();
   let loan: ReturnType<GpuBackend['lend']> | undefined;
   try {
     pacer.check();
     const prepared = await prepareFor(backend, workspace, picture, options, pacer);
     loan = onGpu ? (backend as GpuBackend).lend(4 * width * height) : undefined;
     const into: LabelTarget = loan?.[0] ?? options.out;
-    const { labels, count, ids } = await runJob(workspace, prepared, options, into, pacer, stream?.history);
+    const { labels, count, ids } = await runJob(workspace, prepared, options, into, pacer, history);
     pacer.progress(1);
-    if (stream) stream.home = { backend, workspace };
+    if (!isHome) home?.backend.discard(home.workspace);
+    if (stream) Object.assign(stream, { history, home: { backend, workspace } });
     else backend.give(workspace);
     const takeBack = loan?.[1];
     return {
@@ -57,7 +57,7 @@ export async function runOn(
   } catch (error) {
     loan?.[1](false);
     backend.discard(workspace);
-    if (stream) stream.home = undefined;
+    if (stream && isHome) stream.home = undefined;
     throw error;
   }
 }

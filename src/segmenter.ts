@@ -32,8 +32,6 @@ export type EncodeOptions = Omit<
   'connectivity' | 'minRegionSize' | 'warmStart' | 'steadiness' | 'signal' | 'out' | 'onProgress' | 'profile'
 >;
 
-const GPU_FAULTS = ['device-lost', 'out-of-memory', 'device-limit', 'gpu-error'];
-
 function refuse(options: SegmentOptions, names: (keyof SegmentOptions)[], method: string): void {
   for (const name of names) {
     if (options[name]) throw new TypeError(complaint(name, `left out for ${method}()`, options[name]));
@@ -187,9 +185,7 @@ export class Segmenter {
         return await attempt(backend);
       } catch (error) {
         check();
-        const isFault = error instanceof SlicError && GPU_FAULTS.includes(error.code);
-        if (!isFault || !this.backends.mayFallBack || onGpu || isTexture(image)) throw error;
-        this.backends.fallbackReason = error.message;
+        if (!(await this.backends.mayRecover(backend, error)) || onGpu || isTexture(image)) throw error;
         return await attempt(this.backends.cpu);
       }
     } finally {

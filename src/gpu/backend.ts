@@ -67,6 +67,10 @@ export class GpuBackend implements Backend {
     return pipelines;
   }
 
+  async hasFailedPipeline(): Promise<boolean> {
+    return !!(await pipelinesByDevice.get(this.device)?.anyFailed());
+  }
+
   /** How many pieces to make room for. The readback is sized before the count is known. */
   pieceCapacity(plan: Plan): number {
     const { columns, rows, latticeWidth, latticeHeight } = plan.constants;

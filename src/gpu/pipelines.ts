@@ -63,4 +63,18 @@ export class Pipelines {
     }
     return pipeline;
   }
+
+  /** Whether any pipeline made so far failed to compile. Such a one is invalid in any pass. */
+  async anyFailed(): Promise<boolean> {
+    const { device } = this;
+    device.pushErrorScope('validation');
+    const encoder = device.createCommandEncoder({ label: 'pipeline check' });
+    const computePass = encoder.beginComputePass();
+    for (const { pipelines } of this.shaders.values()) {
+      for (const pipeline of pipelines.values()) computePass.setPipeline(pipeline);
+    }
+    computePass.end();
+    encoder.finish();
+    return !!(await device.popErrorScope().catch(() => null));
+  }
 }

@@ -39,8 +39,14 @@ export interface Continuation {
 
 /** What a video remembers, beside the arrays in its workspace. */
 export class History {
-  readonly tracker = new Tracker();
   private next: Continuation | undefined;
+
+  constructor(readonly tracker = new Tracker()) {}
+
+  /** A history that starts cold, with ids that this one has not used. */
+  restarted(): History {
+    return new History(new Tracker(this.tracker.nextId));
+  }
 
   /** Until `remember` is called again, the workspace is not fit to continue from. */
   take(): Continuation | undefined {

@@ -15,13 +15,14 @@ const placeKey = (x: number, y: number): number => ((y << 15) + (x | 0)) & 0x3ff
 export class Tracker {
   /** The id of each region of the latest frame. */
   ids = new Int32Array(0);
-  private nextId = 0;
   /** The latest frame's pieces, listed by cluster: the next in the list, the region, and the centroid. */
   private heads = new Int32Array(0);
   private pieces = new Int32Array(0);
 
   /** The pieces that found no place on a list, by centroid, for as long as they stay put. */
   private readonly specks = new Map<number, number>();
+
+  constructor(public nextId = 0) {}
 
   /** Each piece's region in the last frame: that of the nearest piece of the same cluster, or -1. */
   recall({ count, sums, channels }: PieceGraph): Int32Array {
