@@ -27,14 +27,23 @@ export type ResultOf<Options extends SegmentOptions> = 'connectivity' extends ke
   : Segmentation;
 type ResultFor<Connectivity> = Connectivity extends false ? ClusterMap : Segmentation;
 
-export type EncodeOptions = Omit<
-  SegmentOptions,
-  'connectivity' | 'minRegionSize' | 'warmStart' | 'steadiness' | 'signal' | 'out' | 'onProgress' | 'profile'
->;
+const NOT_FOR_ENCODE = [
+  'connectivity',
+  'minRegionSize',
+  'warmStart',
+  'steadiness',
+  'signal',
+  'out',
+  'onProgress',
+  'profile',
+] as const;
 
-function refuse(options: SegmentOptions, names: (keyof SegmentOptions)[], method: string): void {
+export type EncodeOptions = Omit<SegmentOptions, (typeof NOT_FOR_ENCODE)[number]>;
+
+function refuse(options: SegmentOptions, names: readonly (keyof SegmentOptions)[], method: string): void {
   for (const name of names) {
-    if (options[name]) throw new TypeError(complaint(name, `left out for ${method}()`, options[name]));
+    if ((options[name] ?? false) !== false)
+      throw new TypeError(complaint(name, `left out for ${method}()`, options[name]));
   }
 }
 
@@ -109,7 +118,7 @@ export class Segmenter {
     checkType('encoder', encoder, typeof encoder?.beginComputePass === 'function', 'a GPUCommandEncoder');
     checkType('image', image, !isBlob(image), 'decoded already, for encode()');
     checkSegmentOptions(given);
-    refuse(given, ['connectivity', 'warmStart', 'out'], 'encode');
+    refuse(given, NOT_FOR_ENCODE, 'encode');
     const options = { ...given, connectivity: false };
     const gpu = this.needGpu(this.backends.gpu, 'encode');
     if (gpu.trips.loss) throw gpu.trips.loss;

@@ -239,6 +239,20 @@ describe('on the GPU', () => {
     await expectRight(await gpu.segment(rgba), rgba);
   });
 
+  test.each([
+    { connectivity: true },
+    { minRegionSize: 9 },
+    { warmStart: true },
+    { steadiness: 0 },
+    { signal: AbortSignal.abort() },
+    { out: new Int32Array(150 * 110) },
+    { onProgress() {} },
+    { profile: true },
+    { superpixel: 9 },
+  ])('encode refuses an option that it would ignore (%#)', (options) => {
+    expect(() => gpu.encode(device.createCommandEncoder(), image, options)).toThrow(Object.keys(options)[0]);
+  });
+
   test('two encodes before one submit both come out right', async () => {
     const jobs = [
       [textureOf(rgba, 'rgba8unorm'), rgba, { superpixels: 20 }],

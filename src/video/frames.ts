@@ -1,4 +1,5 @@
-import { checkType, kindOf } from '../errors.js';
+import { checkOptions, checkType, kindOf } from '../errors.js';
+import { segmentChecks } from '../options.js';
 
 export interface FrameInfo {
   /** Seconds into the video. */
@@ -28,11 +29,13 @@ function playerFor(stream: MediaStream): HTMLVideoElement {
 export async function forEachVideoFrame(
   source: HTMLVideoElement | MediaStream,
   onFrame: (video: HTMLVideoElement, info: FrameInfo) => unknown,
-  { signal }: { signal?: AbortSignal | undefined } = {},
+  options: { signal?: AbortSignal | undefined } = {},
 ): Promise<void> {
   const isStream = kindOf(source) === 'MediaStream';
   checkType('source', source, isStream || kindOf(source) === 'HTMLVideoElement', 'a video element or a MediaStream');
   checkType('onFrame', onFrame, typeof onFrame === 'function', 'a function');
+  checkOptions(options, { signal: segmentChecks().signal });
+  const { signal } = options;
   if (signal?.aborted) return;
   const video = isStream ? playerFor(source as MediaStream) : (source as HTMLVideoElement);
   const listening = new AbortController();

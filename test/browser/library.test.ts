@@ -66,6 +66,11 @@ test.each([false, true])(
   },
 );
 
+test('the video helper checks its options', async () => {
+  expect(await run('videoHelperError', { singal: 1 })).toMatch(/^TypeError: singal is not an option/);
+  expect(await run('videoHelperError', { signal: 1 })).toMatch(/^TypeError: signal must be/);
+});
+
 test.each(['loadeddata', 'seeked'])('the video helper holds back an unreadable frame until %s', async (event) => {
   expect(await run('earlyFrames', event)).toEqual([{ readyState: 2, mediaTime: 2, dropped: 1 }, event, 'canplay']);
 });

@@ -139,6 +139,10 @@ export async function cameraFrames() {
   return { ...seen, busy, failure, track: stream.getTracks()[0].readyState };
 }
 
+export function videoHelperError(options) {
+  return forEachVideoFrame(document.createElement('video'), () => {}, options).catch(String);
+}
+
 /** Blocks the page in each call, then stops the track. Gives each call's `dropped`, once the helper has settled. */
 export async function blockedThenStopped(throughElement) {
   const stream = await navigator.mediaDevices.getUserMedia({ video: { width: 160, height: 120 } });
