@@ -3,10 +3,11 @@ import type { Ring } from './polygons.js';
 
 type Point = Ring[number];
 
-/** Twice the signed area of a triangle: the side of the line from `from` to `to` on which x, y lies. */
-function side(from: Point, to: Point, x: number, y: number): number {
-  return (to[0] - from[0]) * (y - from[1]) - (to[1] - from[1]) * (x - from[0]);
-}
+/**
+ * Splits outside the middle half of a span that may follow one another, before one inside it is forced.
+ * On a zigzag the farthest corner is always next to an end, which unchecked makes the work quadratic.
+ */
+const MAX_UNEVEN_SPLITS = 8;
 
 // Points are indexed, not destructured, which in these loops would take most of the time.
 
@@ -22,18 +23,22 @@ function distanceToSegment(from: Point, to: Point, point: Point): number {
   return Math.sqrt((from[0] + along * across - x) ** 2 + (from[1] + along * down - y) ** 2);
 }
 
-/** Whether x, y lies on the shortcut from `first` to `last`, or between it and the arc. */
-function isSwept(arc: Ring, first: number, last: number, x: number, y: number): boolean {
-  const from = arc[first];
-  const to = arc[last];
-  if (side(from, to, x, y) === 0 && (x - from[0]) * (x - to[0]) + (y - from[1]) * (y - to[1]) < 0) return true;
-  let winding = 0;
-  for (let at = first; at <= last; at++) {
-    const next = at < last ? arc[at + 1] : from;
-    const rising = +(next[1] > y) - +(arc[at][1] > y);
-    if (rising * side(arc[at], next, x, y) > 0) winding += rising;
+/** The turn from `low` to `high` that is farthest from the segment; halfway if the arc runs straight there. */
+function farthestTurn(arc: Ring, low: number, high: number, from: Point, to: Point): number {
+  let farthest = (low + high) >> 1;
+  let stray = -1;
+  for (let at = low; at <= high; at++) {
+    if (arc[at - 1][0] === arc[at + 1][0] || arc[at - 1][1] === arc[at + 1][1]) continue;
+    const distance = distanceToSegment(from, to, arc[at]);
+    if (distance <= stray) continue;
+    farthest = at;
+    stray = distance;
   }
-  return winding !== 0;
+  return farthest;
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  return b === 0 ? a : greatestCommonDivisor(b, a % b);
 }
 
 /**
@@ -47,6 +52,8 @@ export class Simplifier {
   /** For each corner, its running number among all the arcs' corners. */
   private readonly stamps: Int32Array;
   private stamped = 1;
+  /** Where edges cross rows: twice the index of the first corner at or past each, plus 1 if it runs downwards. */
+  private crossings = new Uint32Array(0);
 
   constructor(
     private readonly map: LabelMap,
@@ -108,28 +115,40 @@ export class Simplifier {
     const base = this.stamped;
     for (const corner of arc) this.stamps[this.indexOf(corner)] = this.stamped++;
     const kept: Ring = [arc[0]];
-    const ends = [arc.length - 1];
-    for (let first = 0; ends.length > 0; ) {
-      const last = ends[ends.length - 1];
-      let farthest = (first + last) >> 1;
-      let stray = 0;
-      for (let at = first + 1; at < last; at++) {
-        const distance = distanceToSegment(arc[first], arc[last], arc[at]);
-        if (distance <= stray) continue;
-        farthest = at;
-        stray = distance;
+    const spans = [{ last: arc.length - 1, unevenSplits: 0 }];
+    for (let first = 0; spans.length > 0; ) {
+      const span = spans[spans.length - 1];
+      const { last } = span;
+      const from = arc[first];
+      const to = arc[last];
+      // The ends of a straight run are as far apart as the run is long.
+      const across = Math.abs(to[0] - from[0]);
+      const down = Math.abs(to[1] - from[1]);
+      const isStraight = Math.max(across, down) === last - first;
+      let split = isStraight ? last : farthestTurn(arc, first + 1, last - 1, from, to);
+      if (
+        isStraight ||
+        (distanceToSegment(from, to, arc[split]) <= this.tolerance && this.claim(arc, first, last, base))
+      ) {
+        kept.push(to);
+        first = last;
+        spans.pop();
+        continue;
       }
-      if (stray === 0 || (stray <= this.tolerance && this.claim(arc, first, last, base, stray))) {
-        kept.push(arc[last]);
-        first = ends.pop() as number;
-      } else ends.push(farthest);
+      const quarter = (last - first) >> 2;
+      span.unevenSplits = split < first + quarter || split > last - quarter ? span.unevenSplits + 1 : 0;
+      if (span.unevenSplits > MAX_UNEVEN_SPLITS) {
+        split = farthestTurn(arc, first + quarter, last - quarter, from, to);
+        span.unevenSplits = 0;
+      }
+      spans.push({ last: split, unevenSplits: span.unevenSplits });
     }
     this.waiting.set(edgeKey(arc[arc.length - 1], arc[arc.length - 2]), kept);
     return kept;
   }
 
   /** Takes the shortcut from `first` to `last` if no other outline is in its way or has it already. */
-  private claim(arc: Ring, first: number, last: number, base: number, stray: number): boolean {
+  private claim(arc: Ring, first: number, last: number, base: number): boolean {
     const from = arc[first];
     const to = arc[last];
     const across = to[0] - from[0];
@@ -143,20 +162,42 @@ export class Simplifier {
     const key = isLoop || last - first === arc.length - 1 ? `${Math.min(start, end)} ${Math.max(start, end)}` : '';
     if (key && this.shortcuts.has(key)) return false;
 
-    const reach = Math.floor(stray + 1e-9);
-    const halfBand = (stray * Math.sqrt(across * across + down * down)) / Math.abs(down) + 1e-9;
-    const bottom = Math.min(Math.max(from[1], to[1]) + reach, this.map.height);
-    for (let y = Math.max(Math.min(from[1], to[1]) - reach, 0); y <= bottom; y++) {
-      const middle = down ? from[0] + (across * (y - from[1])) / down : 0;
-      const right = Math.min(Math.max(from[0], to[0]) + reach, middle + halfBand, this.map.width);
-      for (let x = Math.max(Math.min(from[0], to[0]) - reach, Math.ceil(middle - halfBand), 0); x <= right; x++) {
-        const index = y * (this.map.width + 1) + x;
-        const place = this.stamps[index] - base;
-        if ((place >= first && place <= last) || index === start || index === end || this.degree(x, y) === 0) continue;
-        if (isSwept(arc, first, last, x, y)) return false;
-      }
-    }
+    const isObstacle = (index: number): boolean => {
+      const place = this.stamps[index] - base;
+      if ((place >= first && place <= last) || index === start || index === end) return false;
+      const y = Math.floor(index / (this.map.width + 1));
+      return this.degree(index - y * (this.map.width + 1), y) > 0;
+    };
+    const stride = (end - start) / greatestCommonDivisor(Math.abs(across), Math.abs(down));
+    for (let index = start + stride; index !== end; index += stride) if (isObstacle(index)) return false;
+    if (this.sweepsOver(arc, first, last, isObstacle)) return false;
     if (key) this.shortcuts.add(key);
     return true;
+  }
+
+  /** Whether an obstacle lies between the arc and its shortcut, by a scanline fill that visits no other corner. */
+  private sweepsOver(arc: Ring, first: number, last: number, isObstacle: (index: number) => boolean): boolean {
+    // The shortcut crosses no more rows than the arc.
+    if (this.crossings.length < 2 * (last - first)) this.crossings = new Uint32Array(2 * arc.length);
+    const { crossings } = this;
+    let count = 0;
+    for (let at = first; at <= last; at++) {
+      const from = arc[at];
+      const to = arc[at < last ? at + 1 : first];
+      const down = to[1] - from[1];
+      for (let y = Math.min(from[1], to[1]); y < Math.max(from[1], to[1]); y++) {
+        const x = from[0] + Math.ceil(((to[0] - from[0]) * (y - from[1])) / down);
+        crossings[count++] = 2 * (y * (this.map.width + 1) + x) + +(down > 0);
+      }
+    }
+    crossings.subarray(0, count).sort();
+    // The winding number is back at zero at the end of each row.
+    for (let at = 0, winding = 0; at < count; at++) {
+      winding += crossings[at] & 1 ? 1 : -1;
+      if (winding === 0) continue;
+      for (let index = crossings[at] >>> 1; index < crossings[at + 1] >>> 1; index++)
+        if (isObstacle(index)) return true;
+    }
+    return false;
   }
 }
