@@ -1,6 +1,6 @@
 // These sections start other processes. All but `coldStart` need the repository around them.
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
@@ -64,7 +64,16 @@ export const command: Section = async ({ photos, folder, report }) => {
       time(() =>
         execFileSync(
           process.execPath,
-          ['dist/cli.js', ...inputs, '--superpixels', '2000', '--write', format, '--out', join(folder, 'out')],
+          [
+            'dist/cli.js',
+            ...inputs,
+            '--superpixels',
+            '2000',
+            '--write',
+            format,
+            '--out',
+            mkdtempSync(join(folder, 'out-')),
+          ],
           { stdio: 'ignore' },
         ),
       );

@@ -1,29 +1,14 @@
-import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import sharp from 'sharp';
-import { beforeEach, expect, test } from 'vitest';
-import { regionStats, slic } from 'webgpu-slic';
+import { expect, test } from 'vitest';
+import { drawRegions, regionStats, slic, toSVG } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
-import { photo, photoPath, root, scratchFolder } from './support/harness.js';
-import { crop, differences, paint } from './support/synthetic.js';
+import { commandInFolder, smallPhoto as image } from './support/command.js';
+import { photoPath } from './support/harness.js';
+import { differences, paint } from './support/synthetic.js';
 
-const scratch = scratchFolder();
-const image = crop(await photo(), 200, 100, 96, 64);
-let folder;
-
-beforeEach(() => {
-  folder = mkdtempSync(join(scratch, 'case-'));
-});
-
-const inFolder = (...names) => join(folder, ...names);
-const save = (name, { data, ...raw } = image) => sharp(data, { raw }).toFile(inFolder(name));
-const run = (...parameters) =>
-  spawnSync(process.execPath, [join(root, 'dist/cli.js'), '--backend', 'cpu', ...parameters], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
+const { inFolder, save, run } = commandInFolder();
 const npyLabels = (name) => new Int32Array(new Uint8Array(readFileSync(inFolder(name))).buffer, 128);
 
 test.each(['cpu', 'webgpu'])('writes every format, and exits by itself, on %s', async (backend) => {
@@ -76,6 +61,18 @@ test('one bad file does not stop a folder, whatever the names', async () => {
   ]);
 });
 
+test('files that look like outputs are segmented or named', async () => {
+  mkdirSync(inFolder('in'));
+  mkdirSync(inFolder('more'));
+  await Promise.all(['in/a.png', 'in/scan.mean.png', 'more/a.png'].map((name) => save(name)));
+  const made = ['a.png-2.overlay.png', 'a.png.overlay.png', 'scan.mean.overlay.png'];
+  for (const skipped of [[], made]) {
+    const { status, stderr } = run('in', 'more', '--out', 'in');
+    expect([status, stderr.match(/(?<=^note: in.)[^:]+/gm) ?? []]).toEqual([0, skipped]);
+    expect(readdirSync(inFolder('in')).filter((name) => name.includes('overlay'))).toEqual(made);
+  }
+});
+
 test('namesakes never overwrite each other, in one run or in two', async () => {
   mkdirSync(inFolder('more'));
   await Promise.all(['a.jpg', 'a.png', 'more/a.png'].map((name) => save(name)));
@@ -88,10 +85,14 @@ test('namesakes never overwrite each other, in one run or in two', async () => {
 test('an input is never overwritten', async () => {
   await Promise.all(['a.png', 'a.overlay.png'].map((name) => save(name)));
   const before = readFileSync(inFolder('a.overlay.png'));
-  expect(run('a.png', 'a.overlay.png')).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/would overwrite an input/),
-  });
+  mkdirSync(inFolder('linked'));
+  symlinkSync('../a.overlay.png', inFolder('linked/a.overlay.png'));
+  for (const flags of [[], ['--overwrite'], ['--overwrite', '--out', 'linked']]) {
+    expect(run('a.png', 'a.overlay.png', ...flags)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/would overwrite an input/),
+    });
+  }
   expect(readFileSync(inFolder('a.overlay.png'))).toEqual(before);
 });
 
@@ -114,13 +115,54 @@ test('masks from a file or from alpha', async () => {
   );
   const expected = await slic(image, { mask: inside.data, backend: 'cpu' });
   for (const mask of ['alpha', 'ones.png', 'lossy.jpg', 'shape.png']) {
-    expect(run('photo.png', '--mask', mask, '--write', 'npy').status).toBe(0);
+    expect(run('photo.png', '--mask', mask, '--write', 'npy', '--overwrite').status).toBe(0);
     expect(differences(npyLabels('photo.labels.npy'), expected.labels), mask).toBe(0);
   }
+  run('photo.png', '--mask', 'alpha', '--bands', '2', '--write', 'npy', '--out', 'green');
+  expect(npyLabels('green/photo.labels.npy').map((label) => +(label >= 0))).toEqual(Int32Array.from(inside.data));
   expect(run(photoPath(), '--mask', 'ones.png').stderr).toMatch(/mask is 96 x 64 and the image is 600 x 400/);
 });
 
 test.each([
+  [['--range', '50,150'], { range: [50, 150] }],
+  [
+    ['--color-space', 'raw', '--range', '-9,99,0,255', '--range', '0,50'],
+    {
+      colorSpace: 'raw',
+      range: [
+        [-9, 99],
+        [0, 255],
+        [0, 50],
+      ],
+    },
+  ],
+  [['--bands', '3,1'], {}, [3, 1]],
+  [['--bands', '2', '--nodata', '100'], { nodata: 100 }, [2]],
+  [['--nodata', 'NaN'], {}],
+])('%j reaches the labels and the drawings', async (parameters, options, bands) => {
+  await save('photo.png');
+  expect(run('photo.png', '--write', 'npy,overlay,mean,svg', ...parameters)).toMatchObject({ status: 0, stderr: '' });
+  const source = await readImage(inFolder('photo.png'), { bands });
+  const expected = await slic(source, { ...options, backend: 'cpu' });
+  expect(expected.labels.includes(-1)).toBe('nodata' in options);
+  expect(differences(npyLabels('photo.labels.npy'), expected.labels)).toBe(0);
+  for (const [name, style] of Object.entries({ overlay: options, mean: { ...options, fill: 'mean' } })) {
+    const drawn = await sharp(inFolder(`photo.${name}.png`))
+      .ensureAlpha()
+      .raw()
+      .toBuffer();
+    expect(differences(drawn, drawRegions(expected, source, style).data), name).toBe(0);
+  }
+  expect(readFileSync(inFolder('photo.svg'), 'utf8')).toBe(toSVG(expected, { ...options, image: source }));
+});
+
+test.each([
+  [['--range', '0,1,2'], /--range.*one such pair for each band/],
+  [['--range', '0,1,0,1'], /range must be 3 long/],
+  [['--bands', '0'], /--bands.*counted from 1/],
+  [['--bands', '4'], /bands must be an integer from 1 to 3/],
+  [['--nodata', 'none'], /--nodata.*must be a number/],
+  [['--overwrite', '--skip-existing'], /cannot be used with/],
   [['--superpixels', 'many'], /--superpixels.*must be a number/],
   [['--superpixels', '0'], /superpixels must be an integer of at least 1/],
   [['--superpixels', '5', '--region-size', '5'], /cannot be used with/],

@@ -2,15 +2,19 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { SegmenterOptions, SegmentOptions } from '../options.js';
 import { METHOD_NAMES } from '../plan/methods.js';
+import type { Range } from '../types.js';
 import { FORMATS, type FormatName } from './formats.js';
+import type { IfExists } from './save.js';
 
 export interface Arguments {
   paths: string[];
   options: SegmentOptions;
   backend: SegmenterOptions['backend'];
+  bands: number[] | undefined;
   mask: string | undefined;
   out: string;
   write: FormatName[];
+  ifExists: IfExists;
   tolerance: number;
   json: boolean;
 }
@@ -20,7 +24,21 @@ function number(text: string): number {
   return Number(text);
 }
 
-/** Repeats of the flag add up. */
+// Repeats of a flag that takes a list add up.
+
+function ranges(text: string, earlier: Range[] = []): Range[] {
+  const ends = text.split(',').map(number);
+  if (ends.length % 2) throw new InvalidArgumentError('It must be LOW,HIGH, or one such pair for each band.');
+  return [...earlier, ...Array.from({ length: ends.length / 2 }, (_, at): Range => [ends[2 * at], ends[2 * at + 1]])];
+}
+
+function bandList(text: string, earlier: number[] = []): number[] {
+  const bands = text.split(',').map(Number);
+  if (!bands.every((band) => Number.isInteger(band) && band >= 1))
+    throw new InvalidArgumentError('It must be band numbers, counted from 1, such as 4,3,2.');
+  return [...earlier, ...bands];
+}
+
 function formats(text: string, earlier: FormatName[] = []): FormatName[] {
   const names = text.split(',').map((name) => name.trim().toLowerCase());
   if (!names.every((name) => Object.hasOwn(FORMATS, name)))
@@ -46,15 +64,35 @@ export function parseArguments(argv: string[]): Arguments {
     .option('--min-region-size <PIXELS>', 'merge smaller regions away', number)
     .option('--sigma <PIXELS>', 'smooth the image first', number)
     .addOption(new Option('--color-space <SPACE>', '"raw" takes every channel as data').choices(['lab', 'raw']))
-    .option('--range <LOW,HIGH>', 'the range of the samples', (text) => text.split(',').map(number))
+    .option('--range <LOW,HIGH>', 'the range of the samples; or a pair for each band', ranges)
+    .option('--bands <LIST>', 'which bands to read, counted from 1 (default: all)', bandList)
+    .option('--nodata <VALUE>', "the value of missing pixels (default: the file's own)", (text) =>
+      /^nan$/i.test(text) ? Number.NaN : number(text),
+    )
     .addOption(new Option('--backend <B>', 'where to run').choices(['auto', 'webgpu', 'cpu']).default('auto'))
     .option('--mask <FILE>', 'leave out the pixels that are black in FILE; "alpha" for the transparent ones')
     .option('--out <DIR>', 'where to write', '.')
     .option('--write <FORMATS>', `any of ${Object.keys(FORMATS).join(',')} (default: overlay)`, formats)
+    .addOption(new Option('--overwrite', 'replace files whose content differs').conflicts('skipExisting'))
+    .option('--skip-existing', 'write only the outputs that are missing')
     .option('--tolerance <PIXELS>', 'simplify svg and geojson outlines', number, 0)
     .option('--json', 'print one JSON object per file', false)
     .showHelpAfterError('Run webgpu-slic --help for the options.')
     .parse(argv);
-  const { backend, mask, out, write = ['overlay'], tolerance, json, ...options } = command.opts();
-  return { paths: command.args, options, backend, mask, out, write, tolerance, json };
+  const {
+    backend,
+    bands,
+    range,
+    mask,
+    out,
+    write = ['overlay'],
+    overwrite,
+    skipExisting,
+    tolerance,
+    json,
+    ...rest
+  } = command.opts();
+  const options = { ...rest, range: range?.length === 1 ? range[0] : range };
+  const ifExists = overwrite ? 'overwrite' : skipExisting ? 'keep' : 'refuse';
+  return { paths: command.args, options, backend, bands, mask, out, write, ifExists, tolerance, json };
 }

@@ -1,4 +1,5 @@
 import { toLabelPng, toPicturePng } from '../node/encode-png.js';
+import type { SampleOptions } from '../options.js';
 import { regionAdjacency } from '../regions/adjacency.js';
 import { drawRegions } from '../regions/draw.js';
 import { toGeoJSON } from '../regions/geojson.js';
@@ -7,9 +8,15 @@ import { regionStats } from '../regions/stats.js';
 import { toSVG } from '../regions/svg.js';
 import type { RawImage, Segmentation } from '../types.js';
 
+interface Settings {
+  tolerance: number;
+  /** As the segmenter had them, so that drawings are scaled alike. */
+  samples: SampleOptions;
+}
+
 interface Format {
   suffix: string;
-  encode(result: Segmentation, image: RawImage, tolerance: number): Promise<Uint8Array> | Uint8Array | string;
+  encode(result: Segmentation, image: RawImage, settings: Settings): Promise<Uint8Array> | Uint8Array | string;
 }
 
 function toJson(result: Segmentation, image: RawImage): string {
@@ -21,14 +28,23 @@ function toJson(result: Segmentation, image: RawImage): string {
 }
 
 export const FORMATS = {
-  overlay: { suffix: '.overlay.png', encode: (result, image) => toPicturePng(drawRegions(result, image)) },
-  mean: { suffix: '.mean.png', encode: (result, image) => toPicturePng(drawRegions(result, image, { fill: 'mean' })) },
+  overlay: {
+    suffix: '.overlay.png',
+    encode: (result, image, { samples }) => toPicturePng(drawRegions(result, image, samples)),
+  },
+  mean: {
+    suffix: '.mean.png',
+    encode: (result, image, { samples }) => toPicturePng(drawRegions(result, image, { ...samples, fill: 'mean' })),
+  },
   png: { suffix: '.labels.png', encode: toLabelPng },
   npy: { suffix: '.labels.npy', encode: toNpy },
-  svg: { suffix: '.svg', encode: (result, image, tolerance) => toSVG(result, { image, tolerance }) },
+  svg: {
+    suffix: '.svg',
+    encode: (result, image, { samples, tolerance }) => toSVG(result, { ...samples, image, tolerance }),
+  },
   geojson: {
     suffix: '.geojson',
-    encode: (result, _image, tolerance) => JSON.stringify(toGeoJSON(result, { tolerance })),
+    encode: (result, _image, { tolerance }) => JSON.stringify(toGeoJSON(result, { tolerance })),
   },
   json: { suffix: '.json', encode: toJson },
 } satisfies Record<string, Format>;

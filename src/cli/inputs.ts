@@ -11,7 +11,7 @@ export interface Input {
 }
 
 const IMAGE_NAME = /^[^.].*\.(jpe?g|jpe|jfif|png|webp|avif|hei[cf]|bmp|tiff?|gif)$/is;
-const OUTPUT_NAME = /\.(overlay|mean|labels)\.png$/;
+const OUTPUT_NAME = /^(.+)\.(?:overlay|mean|labels)\.png$/s;
 
 /** The same for every path to one file, through links too; undefined when there is no such file. */
 export function identityOf(path: string): string | undefined {
@@ -32,7 +32,7 @@ function imagesIn(folder: string): string[] {
   const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !entry.isDirectory());
   return entries
     .map(({ name }) => name)
-    .filter((name) => IMAGE_NAME.test(name) && !OUTPUT_NAME.test(name))
+    .filter((name) => IMAGE_NAME.test(name))
     .sort();
 }
 
@@ -54,16 +54,37 @@ function expand(path: string, mask: string | undefined): Omit<Input, 'stem'>[] {
   }
 }
 
-/** Opens folders, and gives each file a stem. A file with a namesake keeps its extension, in any run. */
-export function listInputs(paths: string[], mask: string | undefined): Input[] {
-  const inputs = [
+/** Tells the paths that are named as an output of one of `paths` would be, whichever stem that was given. */
+function outputMatcher(paths: string[]): (path: string) => boolean {
+  const stems = new Set(paths.flatMap((path) => [parse(path).name, basename(path)].map(folded)));
+  return (path) => {
+    const stem = OUTPUT_NAME.exec(basename(path))?.[1];
+    return !!stem && [stem, stem.replace(/-\d+$/, '')].some((name) => stems.has(folded(name)));
+  };
+}
+
+/** Opens folders, and sets aside the files in them that are named as another input's outputs. */
+export function listInputs(paths: string[], mask: string | undefined): { inputs: Input[]; earlierOutputs: string[] } {
+  const found = [
     ...new Map(paths.flatMap((path) => expand(path, mask)).map((input) => [resolve(input.path), input])).values(),
   ];
+  const named = new Set(paths.map((path) => resolve(path)));
+  const isOutput = outputMatcher(found.map(({ path }) => path));
+  const earlier = new Set(found.map(({ path }) => path).filter((path) => isOutput(path) && !named.has(resolve(path))));
+  return { inputs: withStems(found.filter(({ path }) => !earlier.has(path))), earlierOutputs: [...earlier] };
+}
+
+/** A file with a namesake keeps its extension, in any run. */
+function withStems(inputs: Omit<Input, 'stem'>[]): Input[] {
   const stemsOf = (names: string[]): Map<string, number> => tally(names.map((name) => parse(name).name));
   const inRun = stemsOf(inputs.map(({ path }) => path));
   const folders = new Set(inputs.map(({ path }) => dirname(path)));
   const inFolder = new Map(
-    [...folders].map((folder) => [folder, stemsOf(expand(folder, undefined).map(({ path }) => path))]),
+    [...folders].map((folder) => {
+      const neighbors = expand(folder, undefined).map(({ path }) => path);
+      const isOutput = outputMatcher(neighbors);
+      return [folder, stemsOf(neighbors.filter((path) => !isOutput(path)))];
+    }),
   );
 
   const taken = new Set<string>();

@@ -4,25 +4,20 @@ import { checkNumber, messageOf } from '../errors.js';
 import { createSegmenter } from '../node/main.js';
 import { checkSegmentOptions } from '../options.js';
 import { parseArguments } from './arguments.js';
-import { type Report, runBatch } from './batch.js';
+import { runBatch } from './batch.js';
 import { listInputs } from './inputs.js';
 import { readMask } from './mask.js';
+import { printError, printNote, printReport } from './print.js';
+import { removeTemporaries } from './save.js';
 
-/** A file name may hold line breaks or terminal escapes. */
-function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
-}
-
-function print(report: Report, json: boolean): void {
-  if (json) console.log(JSON.stringify(report));
-  if ('error' in report) console.error(printable(`error: ${report.file}: ${report.error}`));
-  else if (!json) {
-    const { file, width, height, count, backend, milliseconds, outputs } = report;
-    console.log(
-      printable(
-        `${file}: ${width}x${height}, ${count} superpixels, ${backend}, ${milliseconds} ms -> ${outputs.join(', ')}`,
-      ),
-    );
+/** Runs `cleanUp` however the process ends. A signal still shows in the exit status. */
+function beforeEnding(cleanUp: () => void): void {
+  process.on('exit', cleanUp);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.once(signal, () => {
+      cleanUp();
+      process.kill(process.pid, signal);
+    });
   }
 }
 
@@ -35,7 +30,9 @@ async function main(): Promise<void> {
     maskFile === undefined
       ? undefined
       : await readMask(maskFile).catch((error) => Promise.reject(new Error(`--mask ${maskFile}: ${messageOf(error)}`)));
-  const inputs = listInputs(given.paths, maskFile);
+  const { inputs, earlierOutputs } = listInputs(given.paths, maskFile);
+  for (const path of earlierOutputs)
+    printNote(`${path}: skipped, as it is named like another image's output. Give its path to segment it.`);
   const segmenter = await createSegmenter({ backend: given.backend });
 
   // The bar draws on a terminal only. It steps aside for each line.
@@ -43,19 +40,19 @@ async function main(): Promise<void> {
     { format: '{bar} {value}/{total} files', clearOnComplete: true },
     cliProgress.Presets.shades_classic,
   );
+  beforeEnding(() => {
+    removeTemporaries();
+    bar.stop();
+  });
   let done = 0;
   bar.start(inputs.length, done);
   for await (const report of runBatch(inputs, given, segmenter, mask)) {
     bar.stop();
-    print(report, given.json);
-    if ('error' in report) process.exitCode = 1;
+    printReport(report, given.json);
     bar.start(inputs.length, ++done);
   }
   bar.stop();
   segmenter.destroy();
 }
 
-main().catch((error) => {
-  console.error(printable(`error: ${messageOf(error)}`));
-  process.exitCode = 1;
-});
+main().catch((error) => printError(messageOf(error)));

@@ -1,5 +1,8 @@
+import { rolesOf } from '../input/channels.js';
+import { findCoverage } from '../input/missing.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { readHeader, readImage } from '../node/read-image.js';
+import { runNow } from '../pacer.js';
 
 export interface Mask {
   data: Uint8Array;
@@ -8,26 +11,28 @@ export interface Mask {
 }
 
 /** 1 where the image is not wholly transparent. */
-export function alphaMask({ data, width, height, channels }: CheckedImage): Mask {
+export function alphaMask(image: CheckedImage): Mask {
+  const { data, width, height, channels } = image;
   const mask = new Uint8Array(width * height).fill(1);
-  for (let pixel = 0; channels % 2 === 0 && pixel < mask.length; pixel++)
-    mask[pixel] = +(data[(pixel + 1) * channels - 1] > 0);
+  const hasAlpha = rolesOf(image, {}).bands < channels;
+  for (let pixel = 0; hasAlpha && pixel < mask.length; pixel++) mask[pixel] = +(data[(pixel + 1) * channels - 1] > 0);
   return { data: mask, width, height };
 }
 
-/** 1 where the file is neither black nor transparent. A black shape on a transparent ground is the shape. */
+/** 1 where the file is not black, transparent or missing. A black shape on a transparent ground is the shape. */
 export async function readMask(path: string): Promise<Mask> {
   const image = await readImage(path);
   const { data, channels } = image;
-  const colors = channels > 2 ? 3 : 1;
+  const roles = rolesOf(image, {});
   // JPEG rings around edges, so its black is anything under half way.
   const black = (await readHeader(path)).format === 'jpeg' ? 127 : 0;
   const visible = alphaMask(image);
-  const colored = visible.data.map((shown, pixel) => {
+  const present = runNow(findCoverage(image, roles, { mask: visible.data })).mask ?? visible.data;
+  const colored = present.map((shown, pixel) => {
     let brightest = 0;
-    for (let at = pixel * channels; at < pixel * channels + colors; at++)
+    for (let at = pixel * channels; at < pixel * channels + roles.bands; at++)
       brightest = Math.max(brightest, Math.abs(data[at]));
-    return shown & +(brightest > black);
+    return +(shown > 0 && brightest > black);
   });
-  return colored.includes(1) || !visible.data.includes(0) ? { ...visible, data: colored } : visible;
+  return { ...visible, data: colored.includes(1) || !visible.data.includes(0) ? colored : present };
 }
