@@ -3,9 +3,16 @@ import type { Pacer } from './pacer.js';
 import type { Plan } from './plan/plan.js';
 import type { BackendName } from './types.js';
 
+/** Part of a browser image's snapshot, in premultiplied sRGB. Most images are one tile. */
+export interface Tile {
+  bitmap: ImageBitmap;
+  left: number;
+  top: number;
+}
+
 /** An image that the GPU reads by itself. */
 export interface GpuImage {
-  image: GPUTexture | GPUCopyExternalImageSource;
+  image: GPUTexture | Tile[];
   width: number;
   height: number;
 }

@@ -1,5 +1,6 @@
 import { checkType, kindOf } from './errors.js';
 import { hasRoom } from './gate.js';
+import { isDrawable } from './input/browser-image.js';
 import type { ImageSource, RawImage, Samples } from './types.js';
 
 export type Images = Iterable<ImageSource> | AsyncIterable<ImageSource>;
@@ -87,7 +88,7 @@ export function onCopies<Result>(
   const spare: Samples[] = [];
   return (image) => {
     const { data: given, width, height, colorSpace, mask } = (image ?? {}) as RawImage;
-    if (!ArrayBuffer.isView(given) || !given.length) return segment(image);
+    if (!ArrayBuffer.isView(given) || !given.length || isDrawable(image)) return segment(image);
     const used = spare.pop();
     const fits = used?.length === given.length && kindOf(used) === kindOf(given);
     if (fits) used.set(given);

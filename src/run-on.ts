@@ -1,9 +1,9 @@
 import type { Backend, LabelTarget, Workspace } from './backend.js';
 import type { GpuBackend } from './gpu/backend.js';
-import { isTexture } from './gpu/upload.js';
+import { fitsTexture, isTexture } from './gpu/upload.js';
 import type { GpuWorkspace } from './gpu/workspace.js';
-import { readPixels } from './input/browser-image.js';
 import { type Prepared, prepare, takesBytes } from './input/prepare.js';
+import { readPixels } from './input/read-pixels.js';
 import type { Picture } from './input/source.js';
 import { runJob } from './job.js';
 import type { SegmentOptions } from './options.js';
@@ -78,9 +78,8 @@ async function prepareFor(
       picture = { data, width, height, channels: 4 };
     }
   } else if ('image' in picture) {
-    const largestSide = backend.name === 'webgpu' ? (backend as GpuBackend).device.limits.maxTextureDimension2D : 0;
-    const onHost = !takesBytes(options) || Math.max(picture.width, picture.height) > largestSide;
-    if (onHost) picture = await pacer.run('input', readPixels(picture));
+    const fits = backend.name === 'webgpu' && fitsTexture((backend as GpuBackend).device, picture);
+    if (!fits || !takesBytes(options)) picture = await pacer.run('input', readPixels(picture));
   }
   return pacer.run('input', prepare(picture, options));
 }

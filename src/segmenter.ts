@@ -5,8 +5,7 @@ import { Gate, hasRoom, oneAtATime } from './gate.js';
 import type { GpuBackend } from './gpu/backend.js';
 import { encodeClusters } from './gpu/encode.js';
 import { isTexture } from './gpu/upload.js';
-import { isBlob } from './input/browser-image.js';
-import { type Captured, capture, inspect } from './input/source.js';
+import { type Captured, capture, captureNow } from './input/source.js';
 import { type Images, inOrder, onCopies } from './many.js';
 import {
   checkOptionsFit,
@@ -116,13 +115,17 @@ export class Segmenter {
   encode(encoder: GPUCommandEncoder, image: Exclude<ImageSource, Blob>, given: EncodeOptions = {}): GpuClusters {
     this.checkAlive();
     checkType('encoder', encoder, typeof encoder?.beginComputePass === 'function', 'a GPUCommandEncoder');
-    checkType('image', image, !isBlob(image), 'decoded already, for encode()');
     checkSegmentOptions(given);
     refuse(given, NOT_FOR_ENCODE, 'encode');
     const options = { ...given, connectivity: false };
     const gpu = this.needGpu(this.backends.gpu, 'encode');
     if (gpu.trips.loss) throw gpu.trips.loss;
-    return encodeClusters(gpu, encoder, inspect(image), options);
+    const { picture, close } = captureNow(image);
+    try {
+      return encodeClusters(gpu, encoder, picture, options);
+    } finally {
+      close();
+    }
   }
 
   /** Forgets the last frame: the next `warmStart` call starts cold, with ids from 0. */

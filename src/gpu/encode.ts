@@ -1,13 +1,13 @@
 import { checkType } from '../errors.js';
-import { readPixels } from '../input/browser-image.js';
 import { prepare, takesBytes } from '../input/prepare.js';
+import { readPixels } from '../input/read-pixels.js';
 import type { Picture } from '../input/source.js';
 import { checkOptionsFit, type SegmentOptions } from '../options.js';
 import { runNow } from '../pacer.js';
 import { makePlan } from '../plan/plan.js';
 import type { GpuClusters } from '../types.js';
 import type { GpuBackend } from './backend.js';
-import { isTexture } from './upload.js';
+import { fitsTexture, isTexture } from './upload.js';
 
 /** The result holds a workspace of its own until it is released, so several may share one submit. */
 export function encodeClusters(
@@ -19,7 +19,7 @@ export function encodeClusters(
   let picture = given;
   const { width, height } = picture;
   checkOptionsFit(options, width, height);
-  if ('image' in picture && !takesBytes(options)) {
+  if ('image' in picture && !(takesBytes(options) && fitsTexture(gpu.device, picture))) {
     checkType(
       'image',
       picture.image,

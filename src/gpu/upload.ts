@@ -1,5 +1,6 @@
 import type { GpuImage } from '../backend.js';
 import { complaint, SlicError } from '../errors.js';
+import { unreadable } from '../input/browser-image.js';
 import { RENDER_ATTACHMENT, TEXTURE_BINDING, TEXTURE_COPY_DST } from './usage.js';
 
 const COLOR_FORMAT =
@@ -27,6 +28,10 @@ export function texelFlags(image: GpuImage['image']): number {
   return +/^r\d/.test(image.format) | (+image.format.endsWith('srgb') << 1);
 }
 
+export function fitsTexture({ limits }: GPUDevice, { width, height }: { width: number; height: number }): boolean {
+  return Math.max(width, height) <= limits.maxTextureDimension2D;
+}
+
 /** Brings a browser image into a texture, which it keeps for the next image of that size. */
 export class ImageTexture {
   private texture: GPUTexture | undefined;
@@ -37,16 +42,20 @@ export class ImageTexture {
   load({ image, width, height }: GpuImage): GPUTexture {
     if (isTexture(image)) return image;
     const texture = this.reserve(width, height);
-    this.device.queue.copyExternalImageToTexture({ source: image }, { texture, premultipliedAlpha: true }, [
-      width,
-      height,
-    ]);
+    try {
+      for (const { bitmap, left, top } of image) {
+        const destination = { texture, origin: [left, top], premultipliedAlpha: true };
+        this.device.queue.copyExternalImageToTexture({ source: bitmap }, destination, [bitmap.width, bitmap.height]);
+      }
+    } catch (cause) {
+      throw unreadable('image', cause);
+    }
     return texture;
   }
 
   reserve(width: number, height: number): GPUTexture {
-    const limit = this.device.limits.maxTextureDimension2D;
-    if (Math.max(width, height) > limit) {
+    if (!fitsTexture(this.device, { width, height })) {
+      const limit = this.device.limits.maxTextureDimension2D;
       throw new SlicError(
         'device-limit',
         `The image is ${width} x ${height}, and the device's maxTextureDimension2D is ${limit}. Pass its pixels as { data, width, height }.`,

@@ -1,12 +1,12 @@
-import type { GpuImage } from '../backend.js';
+import type { GpuImage, Tile } from '../backend.js';
 import { kindOf, messageOf, SlicError } from '../errors.js';
 import { checkSize } from '../options.js';
-import { inBands, type Work } from '../pacer.js';
-import type { CheckedImage } from './raw-image.js';
 
 const DRAWABLE = /^(ImageBitmap|HTML(Image|Canvas|Video)Element|OffscreenCanvas|VideoFrame)$/;
 
-export function isDrawable(source: unknown): source is Exclude<GPUCopyExternalImageSource, ImageData> {
+/** ImageData counts only when its bytes are not sRGB already. */
+export function isDrawable(source: unknown): source is GPUCopyExternalImageSource {
+  if (kindOf(source) === 'ImageData') return ((source as ImageData).colorSpace ?? 'srgb') !== 'srgb';
   return DRAWABLE.test(kindOf(source));
 }
 
@@ -14,131 +14,88 @@ export function isBlob(source: unknown): source is Blob {
   return /^(Blob|File)$/.test(kindOf(source));
 }
 
-export function unreadable(source: unknown, detail: string, cause?: unknown): SlicError {
+export function unreadable(kind: string, cause: unknown): SlicError {
   const remedy = 'Pass an image that has loaded, is not closed, and is same-origin or served with CORS.';
-  return new SlicError('unreadable-image', `Could not read the ${kindOf(source)} (${detail}). ${remedy}`, { cause });
+  return new SlicError('unreadable-image', `Could not read the ${kind} (${messageOf(cause)}). ${remedy}`, { cause });
 }
 
-/** The size that a viewer sees, never a coded or layout size. */
-export function measured(image: GpuImage['image']): GpuImage {
-  const sizes = image as Partial<HTMLVideoElement & HTMLImageElement & VideoFrame>;
-  const width = sizes.videoWidth ?? sizes.naturalWidth ?? sizes.displayWidth ?? sizes.width;
-  const height = sizes.videoHeight ?? sizes.naturalHeight ?? sizes.displayHeight ?? sizes.height;
-  if (!width || !height) throw unreadable(image, 'it has no pixels');
-  checkSize(width, height);
-  return { image, width, height };
+interface Shape {
+  width: number;
+  height: number;
+  /** Every fourth byte is padding, which Chrome would take for alpha. */
+  isPadded: boolean;
 }
 
-/** Chrome reads the padding bytes of an RGBX or BGRX frame as alpha, so they are set to opaque first. */
-async function snapshotPadded(given: VideoFrame): Promise<ImageBitmap> {
-  const frame = given.clone();
-  try {
-    const bytes = new Uint8Array(frame.allocationSize());
-    await frame.copyTo(bytes);
-    for (let at = 3; at < bytes.length; at += 4) bytes[at] = 255;
-    const { width: codedWidth, height: codedHeight } = frame.visibleRect as DOMRectReadOnly;
-    const { format, colorSpace, rotation = 0, flip } = frame as VideoFrame & { rotation?: number; flip?: boolean };
-    const [displayWidth, displayHeight] =
-      rotation % 180 ? [frame.displayHeight, frame.displayWidth] : [frame.displayWidth, frame.displayHeight];
-    const init = {
-      format,
-      codedWidth,
-      codedHeight,
-      displayWidth,
-      displayHeight,
-      colorSpace,
-      rotation,
-      flip,
-      timestamp: 0,
-    };
-    const opaque = new VideoFrame(bytes, init as VideoFrameBufferInit);
-    return await createImageBitmap(opaque).finally(() => opaque.close());
-  } finally {
-    frame.close();
+function shapeOfFrame({ displayWidth, displayHeight, format }: VideoFrame): Shape {
+  return { width: displayWidth, height: displayHeight, isPadded: !!format?.endsWith('X') };
+}
+
+/** What an element shows, where the browser has WebCodecs. It throws when there is nothing to draw yet. */
+function shapeOfElement(element: HTMLVideoElement | HTMLImageElement): Shape | undefined {
+  if (typeof VideoFrame === 'undefined') return undefined;
+  const frame = new VideoFrame(element, { timestamp: 0 });
+  const shape = shapeOfFrame(frame);
+  frame.close();
+  return shape;
+}
+
+/** The size that a viewer sees, never a coded or layout size. `drawImage` is silent about a source that is not ready. */
+function shapeOf(source: GPUCopyExternalImageSource): Shape {
+  if ('displayWidth' in source) return shapeOfFrame(source);
+  if ('videoWidth' in source) {
+    if (source.readyState < source.HAVE_CURRENT_DATA) throw new Error('it has no frame yet');
+    // Firefox's frame of a video is neither turned nor stretched.
+    return { width: source.videoWidth, height: source.videoHeight, isPadded: !!shapeOfElement(source)?.isPadded };
+  }
+  if (!('naturalWidth' in source)) return { width: source.width, height: source.height, isPadded: false };
+  if (!source.complete) throw new Error('it is still loading');
+  // A srcset divides the natural size by the file's density, and all of the file's pixels are wanted.
+  const file = source.srcset || source.currentSrc !== source.src ? shapeOfElement(source) : undefined;
+  return file ?? { width: source.naturalWidth, height: source.naturalHeight, isPadded: false };
+}
+
+/** The largest canvas that every browser allows. */
+const TILE_SIDE = 8192;
+const TILE_PIXELS = 2 ** 24;
+
+function paintTiles(source: GPUCopyExternalImageSource, { width, height, isPadded }: Shape, tiles: Tile[]): void {
+  const tileWidth = Math.min(width, TILE_SIDE);
+  const tileHeight = Math.min(height, TILE_SIDE, Math.floor(TILE_PIXELS / tileWidth));
+  // A frame stays on the GPU. Files are decoded on the host, and a large source may not fit a texture.
+  const willReadFrequently = 'naturalWidth' in source || 'data' in source || tileWidth * tileHeight < width * height;
+  for (let top = 0; top < height; top += tileHeight) {
+    for (let left = 0; left < width; left += tileWidth) {
+      const canvas = new OffscreenCanvas(Math.min(tileWidth, width - left), Math.min(tileHeight, height - top));
+      const context = canvas.getContext('2d', {
+        alpha: !isPadded,
+        willReadFrequently,
+      }) as OffscreenCanvasRenderingContext2D;
+      if ('data' in source) context.putImageData(source, -left, -top);
+      else context.drawImage(source, -left, -top, width, height);
+      tiles.push({ bitmap: canvas.transferToImageBitmap(), left, top });
+    }
   }
 }
 
+export function closeTiles(tiles: Tile[]): void {
+  for (const { bitmap } of tiles) bitmap.close();
+}
+
 /**
- * Takes the picture as it is now, so the caller may draw on or close the source at once. Both backends
- * then read the same bitmap, and browsers that cannot copy video to a texture can copy this.
+ * Takes the picture as it is now, so the caller may draw on or close the source at once. A 2-D canvas is
+ * the one reader that turns, stretches and converts to sRGB in every browser; what follows only copies bytes.
  */
-export async function snapshot(source: ImageBitmapSource): Promise<ImageBitmap> {
+export function snapshot(source: GPUCopyExternalImageSource): GpuImage & { image: Tile[] } {
+  const tiles: Tile[] = [];
   try {
-    if (kindOf(source) === 'HTMLImageElement' && !(source as HTMLImageElement).complete)
-      await (source as HTMLImageElement).decode();
-    if (isDrawable(source)) measured(source);
-    if (kindOf(source) === 'VideoFrame' && (source as VideoFrame).format?.endsWith('X'))
-      return await snapshotPadded(source as VideoFrame);
-    return await createImageBitmap(source, { premultiplyAlpha: 'premultiply' });
+    const shape = shapeOf(source);
+    const { width, height } = shape;
+    if (!width || !height) throw new Error('it has no pixels');
+    checkSize(width, height);
+    paintTiles(source, shape, tiles);
+    return { image: tiles, width, height };
   } catch (cause) {
-    if (cause instanceof SlicError || cause instanceof RangeError) throw cause;
-    throw unreadable(source, messageOf(cause), cause);
+    closeTiles(tiles);
+    throw cause instanceof RangeError ? cause : unreadable(kindOf(source), cause);
   }
-}
-
-function isOpaque(bytes: Uint8Array): boolean {
-  const words = new Int32Array(bytes.buffer);
-  let all = -1;
-  for (let pixel = 0; pixel < words.length; pixel++) all &= words[pixel];
-  return all >>> 24 === 255;
-}
-
-/**
- * Browsers keep colour premultiplied, and differ in how they undo that. Over black it comes out as it
- * is kept, and is divided here just as `texelBytes` divides it on the GPU.
- */
-function readStraight(context: OffscreenCanvasRenderingContext2D): Uint8Array {
-  const { width, height } = context.canvas;
-  const read = (): Uint8Array => new Uint8Array(context.getImageData(0, 0, width, height).data.buffer);
-  const bytes = read();
-  if (isOpaque(bytes)) return bytes;
-  context.globalCompositeOperation = 'destination-over';
-  context.fillRect(0, 0, width, height);
-  const kept = read();
-  for (let at = 0; at < bytes.length; at += 4) {
-    const alpha = bytes[at + 3];
-    for (let to = at; alpha > 0 && alpha < 255 && to < at + 3; to++)
-      bytes[to] = Math.min((kept[to] * 255 + (alpha >> 1)) / alpha, 255);
-  }
-  return bytes;
-}
-
-/** Canvases have size limits, and a large read would freeze the page. */
-const STRIP_WIDTH = 8192;
-const STRIP_PIXELS = 2 ** 22;
-
-/** Reads an image's RGBA bytes through a 2-D canvas, strip by strip. */
-export function* readPixels({ image, width, height }: GpuImage): Work<CheckedImage> {
-  const stripWidth = Math.min(width, STRIP_WIDTH);
-  const stripHeight = Math.min(height, STRIP_WIDTH, Math.floor(STRIP_PIXELS / stripWidth));
-  const context = new OffscreenCanvas(stripWidth, stripHeight).getContext('2d', {
-    willReadFrequently: true,
-  }) as OffscreenCanvasRenderingContext2D;
-  const readStrip = (left: number, top: number): Uint8Array => {
-    try {
-      context.globalCompositeOperation = 'copy';
-      context.drawImage(image as CanvasImageSource, -left, -top);
-      return readStraight(context);
-    } catch (cause) {
-      throw unreadable(image, messageOf(cause), cause);
-    }
-  };
-  if (stripWidth === width && stripHeight === height) return { data: readStrip(0, 0), width, height, channels: 4 };
-
-  const data = new Uint8Array(4 * width * height);
-  for (let top = 0; top < height; top += stripHeight) {
-    for (let left = 0; left < width; left += stripWidth) {
-      const strip = readStrip(left, top);
-      const rowBytes = 4 * Math.min(stripWidth, width - left);
-      yield* inBands(stripWidth / 16, Math.min(stripHeight, height - top), (firstRow, endRow) => {
-        for (let row = firstRow; row < endRow; row++) {
-          data.set(
-            strip.subarray(4 * row * stripWidth, 4 * row * stripWidth + rowBytes),
-            4 * ((top + row) * width + left),
-          );
-        }
-      });
-    }
-  }
-  return { data, width, height, channels: 4 };
 }

@@ -1,9 +1,10 @@
 import type { GpuImage } from '../backend.js';
-import { checkType } from '../errors.js';
+import { checkType, kindOf } from '../errors.js';
 import { checkTexture, isTexture } from '../gpu/upload.js';
+import { checkSize } from '../options.js';
 import type { Platform } from '../platform.js';
-import type { ImageSource, RawImage } from '../types.js';
-import { isBlob, isDrawable, measured, snapshot } from './browser-image.js';
+import type { ImageSource } from '../types.js';
+import { closeTiles, isBlob, isDrawable, snapshot, unreadable } from './browser-image.js';
 import { type CheckedImage, checkRawImage } from './raw-image.js';
 
 export type Picture = CheckedImage | GpuImage;
@@ -14,25 +15,39 @@ export interface Captured {
   close(): void;
 }
 
-/** Checks a source that can be read without waiting, which is any but a Blob. */
-export function inspect(source: ImageSource): Picture {
-  if (isTexture(source)) checkTexture(source);
-  if (isTexture(source) || isDrawable(source)) return measured(source);
+/** Browser sources are caught as they are at the call; arrays and textures are read later, in place. */
+export function captureNow(source: Exclude<ImageSource, Blob>): Captured {
+  if (isDrawable(source)) {
+    const picture = snapshot(source);
+    return { picture, close: () => closeTiles(picture.image) };
+  }
+  if (isTexture(source)) {
+    checkTexture(source);
+    const { width, height } = source;
+    checkSize(width, height);
+    return { picture: { image: source, width, height }, close() {} };
+  }
+  checkType('image', source, !isBlob(source), 'decoded already, for a call that does not wait');
   const allowed =
     '{ data, width, height }, an ImageBitmap, img, canvas, OffscreenCanvas, video, VideoFrame, Blob or GPUTexture';
   checkType('image', source, typeof source === 'object' && source !== null && 'data' in source, allowed);
-  return checkRawImage(source as RawImage);
+  return { picture: checkRawImage(source), close() {} };
 }
 
-/** Browser sources are caught as they are at the call; arrays and textures are read later, in place. */
+/** As `captureNow`, but waits for a file to be decoded or an img to load. */
 export async function capture(source: ImageSource, platform: Platform): Promise<Captured> {
-  if (isBlob(source) && platform.decode) return { picture: checkRawImage(await platform.decode(source)), close() {} };
-  if (!isBlob(source) && !isDrawable(source)) return { picture: inspect(source), close() {} };
-  const bitmap = await snapshot(source);
+  const fail = (cause: unknown): never => {
+    throw unreadable(kindOf(source), cause);
+  };
+  if (!isBlob(source)) {
+    if (isDrawable(source) && 'complete' in source && !source.complete) await source.decode().catch(fail);
+    return captureNow(source);
+  }
+  if (platform.decode) return captureNow(await platform.decode(source));
+  const bitmap = await createImageBitmap(source).catch(fail);
   try {
-    return { picture: measured(bitmap), close: () => bitmap.close() };
-  } catch (error) {
+    return captureNow(bitmap);
+  } finally {
     bitmap.close();
-    throw error;
   }
 }

@@ -7,7 +7,11 @@ import { checkType, SlicError } from '../errors.js';
 import { BufferSet, writeBytes } from '../gpu/buffers.js';
 import { ImageTexture, isTexture, texelFlags } from '../gpu/upload.js';
 import { COPY_DST, RENDER_ATTACHMENT, UNIFORM } from '../gpu/usage.js';
-import { inspect, type Picture } from '../input/source.js';
+import { takesBytes } from '../input/prepare.js';
+import type { CheckedImage } from '../input/raw-image.js';
+import { readPixels } from '../input/read-pixels.js';
+import { captureNow } from '../input/source.js';
+import { runNow } from '../pacer.js';
 import { checkLabelMap, checkSameSize } from '../regions/check.js';
 import { toRgba } from '../regions/rgba.js';
 import { type DrawStyle, resolveStyle } from '../regions/style.js';
@@ -47,11 +51,8 @@ export class Renderer {
     const { device, buffers } = this;
     const labels = this.labelBuffer(result);
     const { width, height, count } = result;
-    const picture = inspect(image);
-    checkSameSize('image', picture, result);
     const { regions, useMeans, boundary, center } = resolveStyle(result, style);
-    const texture = this.textureOf(picture, style, 'mapAsync' in result.labels ? undefined : (result as LabelMap));
-    const flags = 'image' in picture ? texelFlags(picture.image) : 0;
+    const [texture, flags] = this.load(image, result, style);
 
     const uniform = buffers.reserve('style', 48, 1, UNIFORM | COPY_DST);
     const fields = [
@@ -129,8 +130,21 @@ export class Renderer {
     return buffer;
   }
 
-  private textureOf(picture: Picture, style: DrawStyle, result: LabelMap | undefined): GPUTexture {
-    if ('image' in picture) return this.imageTexture.load(picture);
+  /** The picture as a texture, and its TEXEL_ flags. */
+  private load(image: Exclude<ImageSource, Blob>, result: Drawable, style: DrawStyle): [GPUTexture, number] {
+    const { picture, close } = captureNow(image);
+    try {
+      checkSameSize('image', picture, result);
+      if ('image' in picture && (isTexture(picture.image) || takesBytes(style)))
+        return [this.imageTexture.load(picture), texelFlags(picture.image)];
+      const pixels = 'image' in picture ? runNow(readPixels(picture)) : picture;
+      return [this.textureOf(pixels, style, 'mapAsync' in result.labels ? undefined : (result as LabelMap)), 0];
+    } finally {
+      close();
+    }
+  }
+
+  private textureOf(picture: CheckedImage, style: DrawStyle, result: LabelMap | undefined): GPUTexture {
     const { width, height, data, channels } = picture;
     const texture = this.imageTexture.reserve(width, height);
     const isRgba = channels === 4 && picture.alpha !== false && !style.range && !style.colorSpace;

@@ -49,12 +49,12 @@ export async function launchChrome(args: string[] = [], software = true): Promis
   });
 }
 
-export async function launchFirefox(): Promise<Browser> {
+export async function launchFirefox(preferences: Record<string, unknown> = {}): Promise<Browser> {
   const executablePath = installed('FIREFOX_PATH', ['firefox-esr', 'firefox']);
   if (!executablePath) throw new Error('Firefox is not installed. Put it on the PATH, or set FIREFOX_PATH.');
   return (await loadPuppeteer()).launch({
     browser: 'firefox',
     executablePath,
-    extraPrefsFirefox: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true },
+    extraPrefsFirefox: { 'dom.webgpu.enabled': true, 'gfx.webgpu.ignore-blocklist': true, ...preferences },
   });
 }

@@ -16,11 +16,11 @@ export async function serveProject() {
   return { page: `${server.resolvedUrls.local[0]}test/support/blank.html`, close: () => server.close() };
 }
 
-/** Opens the blank page. `run` calls an export of test/support/in-browser.ts there. */
-export async function openLibraryPage(browser, site) {
+/** Opens the blank page. `run` calls an export of `module`, in test/support, there. */
+export async function openLibraryPage(browser, site, module = 'in-browser') {
   const page = await browser.newPage();
   await page.goto(site.page);
   const run = (name, ...parameters) =>
-    page.evaluate(`import('./in-browser.ts').then((module) => module.${name}(...${JSON.stringify(parameters)}))`);
+    page.evaluate(`import('./${module}.ts').then((module) => module.${name}(...${JSON.stringify(parameters)}))`);
   return { page, run };
 }

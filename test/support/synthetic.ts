@@ -121,3 +121,15 @@ export async function runChecksums(segmenter, perMethod) {
   }
   return sums;
 }
+
+/** Red and green above, blue and white below, as in the videos of test/browser/videos. */
+export const QUARTERS = { r: [200, 40, 40], g: [40, 200, 40], b: [40, 40, 200], w: [220, 220, 220] };
+
+export function quarters(width = 64, height = 48, alphaAt = () => 255) {
+  const colors = Object.values(QUARTERS);
+  const colorAt = (x, y) => colors[+(2 * x >= width) + 2 * +(2 * y >= height)];
+  const grain = (x, y, channel) => ((x * x + 3 * y * y + x * y * channel) % 7) - 3;
+  return paint(width, height, 4, (x, y, channel) =>
+    channel < 3 ? colorAt(x, y)[channel] + grain(x, y, channel) : alphaAt(x, y),
+  );
+}
