@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { readImage, toLabelPng } from 'webgpu-slic/node';
-import { photo, photoPath } from './support/harness.js';
+import { photo, photoPath, root } from './support/harness.js';
 import { crop, drawn, paint } from './support/synthetic.js';
 
 const upright = crop(await photo(), 200, 100, 96, 64);
@@ -51,6 +51,12 @@ test.each([
   ['WebP', (image) => image.webp({ lossless: true }), 0],
   ['AVIF', (image) => image.avif({ lossless: true, effort: 0 }), 1],
   ['TIFF', (image) => image.tiff({ compression: 'lzw', tile: true }), 0],
+  ['Display P3 TIFF', (image) => image.withIccProfile('p3').tiff({ compression: 'deflate' }), 1],
+  ['16-bit P3 TIFF', (image) => image.toColourspace('rgb16').withIccProfile('p3').tiff({ compression: 'lzw' }), 1],
+  ['CMYK TIFF', (image) => image.toColourspace('cmyk').withIccProfile('cmyk').tiff({ compression: 'packbits' }), 12],
+  ['JPEG TIFF', (image) => image.tiff({ quality: 85, tile: true, tileWidth: 32, tileHeight: 32 }), 5],
+  ['WebP TIFF', (image) => image.tiff({ compression: 'webp', quality: 95 }), 5],
+  ['TIFF pyramid', (image) => image.tiff({ compression: 'none', pyramid: true, tileWidth: 16, tileHeight: 16 }), 0],
   ['GIF', (image) => image.gif(), 3],
 ])('%s looks as a viewer shows it', async (_, save, most) => {
   expect(errorOf(await readImage(await save(from(upright)).toBuffer()))).toBeLessThanOrEqual(most);
@@ -74,9 +80,66 @@ test.each([1, 2, 3, 4, 5, 6, 7, 8])('EXIF orientation %i', async (orientation) =
     3,
     (x, y, channel) => upright.data[3 * (place(x, y)[1] * 96 + place(x, y)[0]) + channel],
   );
-  expect(
-    errorOf(await readImage(await from(stored).withMetadata({ orientation }).jpeg({ quality: 95 }).toBuffer())),
-  ).toBeLessThan(3);
+  const turned = () => from(stored).withMetadata({ orientation });
+  expect(errorOf(await readImage(await turned().jpeg({ quality: 95 }).toBuffer()))).toBeLessThan(3);
+  expect(errorOf(await readImage(await turned().tiff({ compression: 'lzw' }).toBuffer()))).toBe(0);
+});
+
+test('16-bit samples under an sRGB profile keep their values', async () => {
+  const data = Uint16Array.of(0, 65535, 0, 0, 40000, 65535, 1, 2, 3);
+  for (const format of ['png', 'tiff']) {
+    const deep = sharp(data, { raw: { width: 3, height: 1, channels: 3 } }).toColourspace('rgb16');
+    const file = await deep
+      .withIccProfile('srgb')
+      .toFormat(format, format === 'tiff' ? { compression: 'lzw' } : {})
+      .toBuffer();
+    const stored = await sharp(file, { ignoreIcc: true }).toColourspace('rgb16').raw({ depth: 'ushort' }).toBuffer();
+    expect(Buffer.from((await readImage(file)).data.slice().buffer)).toEqual(stored);
+  }
+});
+
+test('bands are counted from 1, in any order, and are colour only as the file has it', async () => {
+  const rgba = await from({ data: Uint8Array.of(1, 2, 3, 4), width: 1, height: 1, channels: 4 })
+    .png()
+    .toBuffer();
+  const pick = async (bands, file = rgba) => {
+    const { data, alpha, colorSpace } = await readImage(file, { bands });
+    return [[...data], alpha, colorSpace];
+  };
+  expect(await pick(undefined)).toEqual([[1, 2, 3, 4], true, undefined]);
+  expect(await pick([1, 2, 3])).toEqual([[1, 2, 3], false, undefined]);
+  expect(await pick([3, 2, 1, 4])).toEqual([[3, 2, 1, 4], true, 'raw']);
+  expect(await pick([4, 2])).toEqual([[4, 2], false, 'raw']);
+  expect(await pick([4])).toEqual([[4], false, 'raw']);
+  expect(await pick([300, 1], tiff(Uint16Array.from(Array(300).keys()), 1, 300, 1))).toEqual([[299, 0], false, 'raw']);
+  await expect(pick([5])).rejects.toThrow(/bands.* from 1 to 4; got 5/);
+  for (const bands of [[0], [], [1.5], '1']) await expect(pick(bands)).rejects.toThrow(/bands must be/);
+  await expect(readImage(rgba, { band: [1] })).rejects.toThrow('band is not an option');
+  await expect(readImage(7)).rejects.toThrow('file must be a path or a Uint8Array');
+});
+
+test('a JPEG with harmless header faults opens, beside a damaged one too, and hides no damage', async () => {
+  const jpeg = await from(upright).jpeg().toBuffer();
+  const scan = jpeg.indexOf(Buffer.of(0xff, 0xda));
+  const jfif = Buffer.from('\xff\xe0\0\x10JFIF\0\x02\x01\0\0\x01\0\x01\0\0', 'latin1');
+  const quirky = Buffer.concat([
+    jpeg.subarray(0, 2),
+    jfif,
+    jpeg.subarray(2, scan),
+    Buffer.of(0, 1, 2),
+    jpeg.subarray(scan),
+  ]);
+  // The scan's last coefficient.
+  quirky[scan + jfif.length + 3 + 12] = 0;
+  const cut = Buffer.concat([quirky.subarray(0, -300), Buffer.of(0xff, 0xd9)]);
+  const outcomes = await Promise.allSettled([cut, quirky, cut, quirky].map((file) => readImage(file)));
+  const clean = await readImage(jpeg);
+  expect(outcomes.map(({ value, reason }) => value ?? reason.code)).toEqual([
+    'unreadable-image',
+    clean,
+    'unreadable-image',
+    clean,
+  ]);
 });
 
 test('deep samples keep their values, and grey keeps its alpha', async () => {
@@ -87,6 +150,7 @@ test('deep samples keep their values, and grey keeps its alpha', async () => {
     [Int32Array.of(-2e9, -1, 5, 2e9 + 1), 2],
     [Uint32Array.of(0, 1, 7e4, 4e9), 1],
     [Float32Array.of(-0.5, 1e-4, 7e4, Number.NaN), 3],
+    [Float64Array.of(-0.1, 1e-300, 1e300, Number.NaN), 3],
   ]) {
     expect((await readImage(tiff(samples, 2, 1, format))).data).toEqual(samples);
   }
@@ -120,9 +184,10 @@ test('what cannot be read whole is named', async () => {
     .gif()
     .toBuffer();
   expect(await refusal(frames)).toMatch(/2 pages or frames/);
-  for (const bands of [3, 8])
-    expect(await refusal(tiff(new Uint8Array(4 * bands), 2, bands, 1))).toMatch(`${bands} bands`);
-  expect(await refusal(tiff(new Float64Array(4), 2, 1, 3))).toMatch('64-bit samples');
+  expect(await refusal(tiff(new Uint8Array(600), 2, 300, 1))).toMatch('300 bands');
+  expect(await refusal(tiff(new Float64Array(4), 2, 1, 6))).toMatch('complex samples');
+  expect(await refusal(root)).toMatch(/folder/);
+  expect(await refusal(new Uint8Array(0))).toMatch(/not a readable image/);
   expect(await refusal(Buffer.from('hello'))).toMatch(/not a readable image/);
   expect(await refusal('no such file.png')).toMatch(/no such file/);
 });

@@ -29,6 +29,14 @@ function checkArrangement(image: RawImage): void {
     throw new RangeError(complaint('image.depth', '1, for a 2-D image', depth));
 }
 
+export function checkSampleCount(width: number, height: number, channels: number): void {
+  if (width * height * 4 * Math.ceil(channels / 4) >= SAMPLE_LIMIT) {
+    throw new RangeError(
+      `An image must have under ${SAMPLE_LIMIT} samples, counting channels in fours; got ${width} x ${height} x ${channels}. Segment it in tiles, or with fewer channels.`,
+    );
+  }
+}
+
 export function checkRawImage(image: RawImage): CheckedImage {
   checkType('image', image, typeof image === 'object' && image !== null, '{ data, width, height }');
   const { data, width, height } = image;
@@ -43,11 +51,7 @@ export function checkRawImage(image: RawImage): CheckedImage {
   const pixels = width * height;
   if (image.channels !== undefined) checkInteger('image.channels', image.channels, 1, MAX_CHANNELS);
   const channels = image.channels ?? data.length / pixels;
-  if (pixels * 4 * Math.ceil(channels / 4) >= SAMPLE_LIMIT) {
-    throw new RangeError(
-      `An image must have under ${SAMPLE_LIMIT} samples, counting channels in fours; got ${width} x ${height} x ${channels}. Segment it in tiles, or with fewer channels.`,
-    );
-  }
+  checkSampleCount(width, height, channels);
   if (!Number.isInteger(channels) || channels < 1 || channels > MAX_CHANNELS || data.length !== pixels * channels) {
     const allowed = image.channels ? `${channels} channels` : `1 to ${MAX_CHANNELS} channels`;
     throw new RangeError(
