@@ -21,9 +21,8 @@ export function chooseBands(
   bands: readonly number[] | undefined,
 ): number[] {
   const chosen =
-    bands?.map(
-      (band) => checkInteger(`each of bands, for a file that has ${roles.length},`, band, 1, roles.length) - 1,
-    ) ?? [...roles.keys()].sort((a, b) => +(roles[a] === 'alpha') - +(roles[b] === 'alpha'));
+    bands?.map((band) => checkInteger('each of bands', band, 1, roles.length) - 1) ??
+    [...roles.keys()].sort((a, b) => +(roles[a] === 'alpha') - +(roles[b] === 'alpha'));
   if (chosen.length > MAX_CHANNELS)
     throw unreadable(`The image has ${chosen.length} bands, and ${MAX_CHANNELS} is the most. Choose some with bands.`);
   checkSampleCount(width, height, chosen.length);

@@ -125,6 +125,8 @@ def layouts():
         read(gdal(f"many big-endian tiles, BigTIFF {big}", many, bigtiff=big, endianness="big", **TILES))
     read(gdal("one long strip", many, compress="lzw", blockysize=len(many)))
     read(gdal("one flat strip", many * 0, compress="lzw", blockysize=len(many)))
+    whole = gdal("one strip", five, compress="deflate", blockysize=height)
+    read(retagged("one padded strip", whole, ImageLength=height - 9), five[:-9])
     read(gdal("one column", five[:, :1], compress="lzw", predictor=2))
     refused(gdal("lzma", rgb, compress="lzma", **TILES), "LZMA compression")
     for code, codec in ((34712, "JPEG 2000"), (50002, "JPEG XL"), (6, "old-style JPEG")):
@@ -215,6 +217,17 @@ def pictures():
     read(tiff("min-is-white", 255 - grey, photometric="miniswhite"), grey, raw=False)
     read(pillow("grey and alpha", Image.fromarray(rgba[..., 2:])), rgba[..., 2:], raw=False, alpha=True)
     read(pillow("YCbCr", photo.convert("YCbCr"), compression="tiff_lzw"), rgb, raw=False, error=2)
+    groups = np.array(photo.convert("YCbCr"))[:74, :100]
+    luma = [groups[y::2, x::2, 0] for y in (0, 1) for x in (0, 1)]
+    packed = np.dstack([*luma, groups[::2, ::2, 1:]]).tobytes()
+
+    def subsample(content, page):
+        struct.pack_into("<HH", content, page.tags["YCbCrSubSampling"].offset + 8, 2, 2)
+        struct.pack_into("<I", content, page.tags["StripByteCounts"].offset + 8, len(packed))
+        content[page.dataoffsets[0] : page.dataoffsets[0] + len(packed)] = packed
+
+    name = altered("subsampled YCbCr", tiff("full YCbCr", groups, photometric="ycbcr", subsampling=(1, 1)), subsample)
+    read(name, np.dstack([rgb, grey | 255])[:74, :100], raw=False, alpha=True, error=3)
     lab = np.round(rgb2lab(rgb) * [2.55, 1, 1]).astype("int16").astype("uint8")
     read(tiff("CIELAB", lab, photometric="cielab"), rgb, raw=False, error=2)
     dated = tiff("dated", rgb, datetime="2020:01:01 00:00:00", tile=(16, 16), compression="zlib")

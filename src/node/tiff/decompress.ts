@@ -3,7 +3,7 @@
 import { constants, inflateSync } from 'node:zlib';
 import { unsupported } from './layout.js';
 
-/** Gives at most `most` bytes, and fewer if the stream ends first. */
+/** `most` is the size of a whole block. Gives fewer bytes if the stream ends first. */
 export type Decompress = (stored: Uint8Array, most: number) => Uint8Array;
 
 const CLEAR = 256;
@@ -40,8 +40,14 @@ export const decodeLzw: Decompress = (stored, most) => {
   return bytes.subarray(0, to);
 };
 
+/** Some writers pad an image's only strip to RowsPerStrip. */
+const MAX_PADDING_BYTES = 2 ** 26;
+
 export const inflate: Decompress = (stored, most) =>
-  inflateSync(stored, { maxOutputLength: most, chunkSize: Math.max(most + 1, constants.Z_MIN_CHUNK) });
+  inflateSync(stored, {
+    maxOutputLength: most + MAX_PADDING_BYTES,
+    chunkSize: Math.max(most + 1, constants.Z_MIN_CHUNK),
+  });
 
 /** PackBits. */
 export const unpackRuns: Decompress = (stored, most) => {
