@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { Worker } from 'node:worker_threads';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { readImage, toLabelPng } from 'webgpu-slic/node';
@@ -163,6 +165,15 @@ test('deep samples keep their values, and grey keeps its alpha', async () => {
     .png({ palette: true, colours: 2 })
     .toBuffer();
   expect([...(await readImage(oneBit)).data.subarray(0, 6)]).toEqual([0, 0, 0, 255, 255, 255]);
+});
+
+test('a TIFF opens in a worker thread that has no workerData', async () => {
+  const code = `
+    import { parentPort } from 'node:worker_threads';
+    import { readImage } from '${new URL('../dist/node.js', import.meta.url)}';
+    parentPort.postMessage((await readImage(Uint8Array.of(${[...tiff(Uint8Array.of(7, 9), 2, 1, 1)]}))).data);`;
+  const [data] = await once(new Worker(new URL(`data:text/javascript,${encodeURIComponent(code)}`)), 'message');
+  expect([...data]).toEqual([7, 9]);
 });
 
 test('what cannot be read whole is named', async () => {

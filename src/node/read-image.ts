@@ -1,3 +1,4 @@
+import threads from 'node:worker_threads';
 import { type Check, checkInteger, checkOptions, checkType, kindOf } from '../errors.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { MAX_CHANNELS } from '../options.js';
@@ -23,6 +24,12 @@ function isTiff(signature: Uint8Array): boolean {
   return TIFF_SIGNATURES.includes(String.fromCharCode(...signature));
 }
 
+function loadTiffReader(): Promise<typeof import('./tiff/read-tiff.js')> {
+  // geotiff imports web-worker, which throws as it loads in a worker thread that was given no data.
+  if (!threads.isMainThread) Object.assign(threads, { workerData: threads.workerData ?? {} });
+  return import('./tiff/read-tiff.js');
+}
+
 async function withFile<T>(
   file: ImageFile,
   options: ReadOptions,
@@ -41,7 +48,7 @@ async function withFile<T>(
 /** Reads the header alone, and refuses what it shows that `readImage` would refuse. */
 export function readHeader(file: ImageFile, options: ReadOptions = {}): Promise<ImageHeader> {
   return withFile(file, options, async (opened, signature) => {
-    if (isTiff(signature)) return (await import('./tiff/read-tiff.js')).readTiffHeader(opened, options.bands);
+    if (isTiff(signature)) return (await loadTiffReader()).readTiffHeader(opened, options.bands);
     return readPictureHeader(file, options.bands);
   });
 }
@@ -49,7 +56,7 @@ export function readHeader(file: ImageFile, options: ReadOptions = {}): Promise<
 /** Decodes a picture as a viewer shows it, and a TIFF of data as it is stored. */
 export function readImage(file: ImageFile, options: ReadOptions = {}): Promise<CheckedImage> {
   return withFile(file, options, async (opened, signature) => {
-    if (isTiff(signature)) return (await import('./tiff/read-tiff.js')).readTiff(opened, options.bands);
+    if (isTiff(signature)) return (await loadTiffReader()).readTiff(opened, options.bands);
     return readPicture(isJpeg(signature) ? tidyJpeg(await opened.read(0, opened.size)) : file, options.bands);
   });
 }
