@@ -36,7 +36,7 @@ const library: ViteUserConfig = {
     lib: {
       entry: {
         index: 'src/index.ts',
-        main: 'src/node/main.ts',
+        main: 'src/main.ts',
         render: 'src/render/index.ts',
         node: 'src/node/index.ts',
         cli: 'src/cli/main.ts',
@@ -48,7 +48,9 @@ const library: ViteUserConfig = {
       // V8 folds a module's own `const` bindings into hot loops, but not `var` ones or imports.
       output: {
         topLevelVar: false,
-        codeSplitting: { groups: [{ name: 'core', test: /src[\\/](?!node|cli|render|index)/ }] },
+        codeSplitting: {
+          groups: [{ name: 'core', test: /src[\\/](?!node|cli|render[\\/](renderer|index)|index|main)/ }],
+        },
       },
     },
   },
@@ -83,7 +85,7 @@ const demo: ViteUserConfig = {
 /** One file that needs only sharp and webgpu beside it. */
 function script(folder: string, entry: string): ViteUserConfig {
   return {
-    resolve: selfAliases('src/node/main.ts'),
+    resolve: selfAliases('src/main.ts'),
     ssr: { noExternal: true, external: ['sharp', 'webgpu', 'puppeteer', 'vite'] },
     build: {
       ssr: entry,

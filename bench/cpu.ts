@@ -1,5 +1,5 @@
 import { COUNTS, mosaic, SIZES, time, typicalProfile } from '../demo/measure.js';
-import { METHOD_NAMES } from '../src/plan/methods.js';
+import { METHOD_NAMES } from '../src/base/options.js';
 import { withNoise } from './noise.js';
 import { installedPeers, runPeer } from './peers.js';
 import { ratio, type Section } from './setting.js';

@@ -10,8 +10,8 @@ import {
   timeSegmentMany,
   typicalProfile,
 } from '../demo/measure.js';
-import { TEXTURE_BINDING, TEXTURE_COPY_DST } from '../src/gpu/usage.js';
-import { METHOD_NAMES } from '../src/plan/methods.js';
+import { TEXTURE_BINDING, TEXTURE_COPY_DST } from '../src/base/gpu-usage.js';
+import { METHOD_NAMES } from '../src/base/options.js';
 import { runPeer } from './peers.js';
 import { ratio, type Section } from './setting.js';
 import { type Cell, figure } from './table.js';

@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import { Command } from 'commander';
 import { createSegmenter, evaluate, type MethodName, type Scores } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
-import { METHOD_NAMES } from '../src/plan/methods.js';
+import { METHOD_NAMES } from '../src/base/options.js';
 import { type Curve, plot } from './quality-plot.js';
 import { videoErrors } from './quality-video.js';
 import { type Cell, markdownTable } from './table.js';

@@ -25,7 +25,7 @@ fn join(invocation: Invocation) {
     return;
   }
   var least = 0x7fffffff;
-  var likest = item;
+  var closest = item;
   for (var side = 1; side < 9; side += 2) {
     let place = placeOf(item) + vec2i(side % 3, side / 3) - 1;
     let neighbor = sampleAt(place);
@@ -33,8 +33,8 @@ fn join(invocation: Invocation) {
       continue;
     }
     let gap = contrast(item, neighbor);
-    likest = select(likest, neighbor, gap < least);
+    closest = select(closest, neighbor, gap < least);
     least = min(least, gap);
   }
-  unite(item, likest);
+  unite(item, closest);
 }

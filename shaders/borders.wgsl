@@ -90,7 +90,7 @@ fn addEdge(edge: u32) {
       return;
     }
   }
-  atomicStore(&control[CONTROL_BORDER_LOST], 1);
+  atomicStore(&counters[BORDER_LOST].low, 1);
 }
 
 @compute @workgroup_size(WORKGROUP)

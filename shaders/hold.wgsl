@@ -20,7 +20,7 @@ fn release(start: vec2i, end: vec2i) {
 }
 
 // Whether a tile or one around it has `bit` set.
-fn hasStirred(tile: vec2i, bit: i32) -> bool {
+fn isNearChange(tile: vec2i, bit: i32) -> bool {
   var bits = 0;
   for (var index = 0; index < 9; index++) {
     let near = clamp(tile + vec2i(index % 3, index / 3) - 1, vec2i(0), vec2i(params.across, params.items / params.across) - 1);
@@ -58,12 +58,12 @@ fn main(invocation: Invocation) {
   changed = changed || drift > params.drift * TILE * TILE || churn > params.churn * TILE * TILE;
   let replaced = drift > params.cutDrift * (end.x - start.x) * (end.y - start.y);
   if (replaced) {
-    atomicAdd(&control[CONTROL_CUT_TILES], 1);
+    atomicAdd(&counters[COUNT_CUT_TILES].low, 1);
   }
   let lastBit = i32(CHANGED) << u32(~params.frame & 1);
-  let isStill = !changed && !(params.warm != 0 && hasStirred(placeOf(item), lastBit));
+  let isStill = !changed && !(params.warm != 0 && isNearChange(placeOf(item), lastBit));
   if (!isStill) {
-    atomicAdd(&control[CONTROL_CHANGED_TILES], 1);
+    atomicAdd(&counters[COUNT_CHANGED_TILES].low, 1);
   }
   if (params.warm == 0) {
     return;

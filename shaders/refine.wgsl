@@ -30,18 +30,18 @@ fn main(invocation: Invocation) {
   let pixel = pixelAt(place);
   let ring = ringOf(place, labels[pixel]);
   let own = ring.x;
-  let strangers = ~own & ring.y & EDGE_BITS;
+  let others = ~own & ring.y & EDGE_BITS;
   // The pixel may leave only if its edge allies stay joined around it, in one arc.
   let twice = own | (own << 8);
   let arcs = countOneBits(own & EDGE_BITS & ~((twice >> 1) & (twice >> 2)));
-  if (strangers == 0 || arcs != 1) {
+  if (others == 0 || arcs != 1) {
     return;
   }
-  // The rival is the last edge neighbour in another region.
-  let toRival = pixelAt(ringOffset(firstLeadingBit(strangers)));
-  let rival = labels[pixel + toRival];
-  if (rival != MASKED && labels[pixel] != MASKED) {
-    let lead = i32(countOneBits(own)) - i32(countOneBits(ringOf(place, rival).x));
-    labels[pixel] = settle(place, 0, toRival, params.smoothness * lead);
+  // The candidate is the last edge neighbour in another region.
+  let toCandidate = pixelAt(ringOffset(firstLeadingBit(others)));
+  let candidate = labels[pixel + toCandidate];
+  if (candidate != MASKED && labels[pixel] != MASKED) {
+    let lead = i32(countOneBits(own)) - i32(countOneBits(ringOf(place, candidate).x));
+    labels[pixel] = settle(place, 0, toCandidate, params.smoothness * lead);
   }
 }

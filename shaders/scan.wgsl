@@ -23,6 +23,6 @@ fn main(invocation: Invocation) {
     before += count;
   }
   if (item == WORKGROUP - 1) {
-    atomicStore(&control[params.totalAt], before);
+    atomicStore(&counters[params.totalAt].low, before);
   }
 }

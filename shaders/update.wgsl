@@ -11,8 +11,8 @@ fn meanPosition(cluster: i32, field: i32, count: u32) -> vec2i {
 fn passOnEnergy(cluster: i32) {
   let at = sumAt(cluster, SUM_ENERGY);
   let low = atomicExchange(&sums[at], 0);
-  let carry = u32(atomicAdd(&control[CONTROL_ENERGY], low) + low < low);
-  atomicAdd(&control[CONTROL_ENERGY + 1], atomicExchange(&sums[at + 1], 0) + carry);
+  let carry = u32(atomicAdd(&counters[ENERGY].low, low) + low < low);
+  atomicAdd(&counters[ENERGY].high, atomicExchange(&sums[at + 1], 0) + carry);
 }
 
 fn moveCenter(cluster: i32) {
@@ -38,12 +38,12 @@ fn moveCenter(cluster: i32) {
   let scale = params.clusterScale;
   let fraction = vec2i(x[1], y[1]);
   let mean = whole * scale + (scale >> 8) * fraction + (((scale & 255) * fraction) >> vec2u(8));
-  let parked = max(cell * params.cellSize - params.parkDistance, vec2i(0)) * scale;
+  let emptied = max(cell * params.cellSize - params.parkDistance, vec2i(0)) * scale;
   var spread = centers[center][CENTER_SPREAD];
   if (largestGap > 0 && count > 0) {
     spread = max(largestGap >> u32(params.spreadShift), params.leastSpread);
   }
-  centers[center] = vec4i(select(parked, mean, count > 0), spread, cluster);
+  centers[center] = vec4i(select(emptied, mean, count > 0), spread, cluster);
   for (var group = 0; group < params.groups; group++) {
     var color = vec4i(0);
     for (var lane = 0; lane < min(4, params.channels - 4 * group); lane++) {

@@ -1,24 +1,9 @@
 // What the browser and Node entries both export.
-export type { SlicOptions } from './api.js';
-export { SlicError, type SlicErrorCode } from './errors.js';
-export type { SampleOptions, SegmenterOptions, SegmentOptions } from './options.js';
-export { describePlan } from './plan/describe.js';
-export type { MethodName } from './plan/methods.js';
-export { type Adjacency, edgeIndex, regionAdjacency } from './regions/adjacency.js';
-export { boundaryMask } from './regions/boundary.js';
-export { drawRegions } from './regions/draw.js';
-export { evaluate, type Scores } from './regions/evaluate.js';
-export { heatMap, hideRegions } from './regions/explain.js';
-export { toGeoJSON } from './regions/geojson.js';
-export { buildHierarchy, cutHierarchy, type Hierarchy } from './regions/hierarchy.js';
-export { toNpy } from './regions/npy.js';
-export { regionAt, regionsAlongStroke, regionsInPolygon } from './regions/pick.js';
-export { regionPixels } from './regions/pixels.js';
-export { selectionMask, selectionToPolygons, selectionToRle } from './regions/selection.js';
-export { type RegionStats, regionStats } from './regions/stats.js';
-export type { DrawStyle } from './regions/style.js';
-export { toSVG } from './regions/svg.js';
-export type { Segmenter } from './segmenter.js';
+
+export type { Segmenter } from './api/segmenter.js';
+export type { SlicOptions } from './api/slic.js';
+export { SlicError, type SlicErrorCode } from './base/errors.js';
+export type { MethodName, SampleOptions, SegmenterOptions, SegmentOptions } from './base/options.js';
 export type {
   ClusterMap,
   GpuClusters,
@@ -28,5 +13,20 @@ export type {
   Profile,
   RawImage,
   Segmentation,
-} from './types.js';
+} from './base/types.js';
+export { toGeoJSON } from './formats/geojson.js';
+export { toNpy } from './formats/npy.js';
+export { toSVG } from './formats/svg.js';
+export { describePlan } from './plan/describe.js';
+export { type Adjacency, edgeIndex, regionAdjacency } from './regions/adjacency.js';
+export { boundaryMask } from './regions/boundary.js';
+export { evaluate, type Scores } from './regions/evaluate.js';
+export { heatMap, hideRegions } from './regions/explain.js';
+export { buildHierarchy, cutHierarchy, type Hierarchy } from './regions/hierarchy.js';
+export { regionAt, regionsAlongStroke, regionsInPolygon } from './regions/pick.js';
+export { regionPixels } from './regions/pixels.js';
+export { selectionMask, selectionToPolygons, selectionToRle } from './regions/selection.js';
+export { type RegionStats, regionStats } from './regions/stats.js';
+export { drawRegions } from './render/draw.js';
+export type { DrawStyle } from './render/style.js';
 export { forEachVideoFrame } from './video/frames.js';

@@ -1,5 +1,5 @@
-import { type CreateSegmenter, makeCreateSegmenter, makeSlic, type Slic } from './api.js';
-import { browserPlatform } from './platform.js';
+import { type CreateSegmenter, makeCreateSegmenter, makeSlic, type Slic } from './api/slic.js';
+import { browserPlatform } from './base/platform.js';
 
 export * from './exports.js';
 

@@ -62,7 +62,10 @@ test('the docs show every export', () => {
     list.match(/\b(?!type\b)\w+/g),
   );
   expect(names.length).toBeGreaterThan(30);
-  expect(names.filter((name) => !pages.some(({ text }) => text.includes(name)))).toEqual([]);
+  // Only a whole word in code counts.
+  const code = pages.flatMap(({ text }) => text.match(/```.*?```|`[^`]+`/gs) ?? []);
+  const shown = new Set(code.join(' ').match(/\w+/g));
+  expect(names.filter((name) => !shown.has(name))).toEqual([]);
 });
 
 test('every link leads to a file', () => {

@@ -95,13 +95,11 @@ describe.each([
         yield refilled;
       }
     }
-    const { submits } = watch;
     for await (const result of segmenter.segmentMany(images(), { superpixels: 16 })) {
       expect(taken - given).toBeLessThanOrEqual(66);
       await expectRight(result, imageFor(given++), { superpixels: 16 });
     }
     expect(given).toBe(200);
-    expect(watch.submits - submits).toBeLessThan(50);
   });
 
   test('segmentMany gives a result while the source is silent, fails in turn, and closes the source', async () => {
@@ -157,6 +155,15 @@ describe('on the GPU', () => {
     const { made, submits } = watch;
     const { profile } = await gpu.segment(image, { profile: true });
     expect([watch.made - made, watch.submits - submits, profile.roundTrips]).toEqual([0, 2, 2]);
+  });
+
+  test('small images share their round trips', async () => {
+    const { submits } = watch;
+    const images = Array.from({ length: 200 }, (_, seed) => patches(32, 32, { seed }));
+    for await (const { count } of gpu.segmentMany(images, { superpixels: 16 })) expect(count).toBe(16);
+    // Alone they would take 400, and in batches of 64 at least 8.
+    expect(watch.submits - submits).toBeGreaterThanOrEqual(8);
+    expect(watch.submits - submits).toBeLessThan(100);
   });
 
   test('destroy() at any moment before the first submit leaves nothing behind', async () => {

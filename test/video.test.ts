@@ -92,22 +92,24 @@ test('overlapping frames continue in the order of the calls, whatever else runs 
   await Promise.all(calls.flat());
 });
 
-test('2,000 frames leave GPU resources and the heap flat', async () => {
+test('2,000 frames leave GPU resources flat, and no earlier frame or result alive', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
   const frames = Array.from({ length: 50 }, (_, frame) =>
     crop(frame < 25 ? coffee : cat, 100 + frame * +(frame % 25 > 9), 100, 32, 24),
   );
-  const out = new Int32Array(32 * 24);
+  const earlier = [];
   const marks = [];
   for (let frame = 0; frame < 2000; frame++) {
-    for (const segmenter of [gpu, cpu])
-      await segmenter.segment(frames[frame % 50], { superpixels: 12, warmStart: true, out });
-    if (frame !== 499 && frame !== 1999) continue;
-    collect();
-    marks.push({ made: watch.made, live: watch.live.size, heap: process.memoryUsage().heapUsed });
+    for (const segmenter of [gpu, cpu]) {
+      const image = { ...frames[frame % 50], data: frames[frame % 50].data.slice() };
+      const { labels, ids } = await segmenter.segment(image, { superpixels: 12, warmStart: true });
+      if (frame < 1900) earlier.push(...[image.data, labels, ids].map(({ buffer }) => new WeakRef(buffer)));
+    }
+    if (frame === 499 || frame === 1999) marks.push({ made: watch.made, live: watch.live.size });
   }
+  collect();
   expect(marks[1].made).toBe(marks[0].made);
   expect(marks[1].live).toBeLessThanOrEqual(marks[0].live);
-  expect(marks[1].heap - marks[0].heap).toBeLessThan(2 ** 20);
+  expect(earlier.filter((reference) => reference.deref()).length).toBe(0);
 });

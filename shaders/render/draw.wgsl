@@ -16,15 +16,15 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 // Boundaries are found between the target's pixels, so they stay one pixel wide at any scale.
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-  let place = vec2u(position.xy) * style.size / style.targetSize;
-  let next = min((vec2u(position.xy) + 1) * style.size / style.targetSize, style.size - 1);
-  let pixel = place.y * style.size.x + place.x;
+  let place = vec2u(position.xy) * vec2u(style.width, style.height) / vec2u(style.targetWidth, style.targetHeight);
+  let next = min((vec2u(position.xy) + 1) * vec2u(style.width, style.height) / vec2u(style.targetWidth, style.targetHeight), vec2u(style.width, style.height) - 1);
+  let pixel = place.y * style.width + place.x;
   let region = labels[pixel];
   var color = pictureAt(place);
   if (region >= 0) {
     color = blend(blend(color, paints[region].x), paints[region].y);
   }
-  if (labels[place.y * style.size.x + next.x] != region || labels[next.y * style.size.x + place.x] != region) {
+  if (labels[place.y * style.width + next.x] != region || labels[next.y * style.width + place.x] != region) {
     color = blend(color, style.boundary);
   }
   if (style.center != 0 && ((dots[pixel >> 5] >> (pixel & 31)) & 1) != 0) {

@@ -1,15 +1,4 @@
-// Colours are packed RGBA words.
-struct Style {
-  size: vec2u,
-  targetSize: vec2u,
-  count: u32,
-  useMeans: u32,
-  boundary: u32,
-  center: u32,
-  texelFlags: u32,
-  srgbTarget: u32,
-}
-
+// `Style` and the constants are generated from the renderer. Colours are packed RGBA words.
 @group(0) @binding(0) var<uniform> style: Style;
 @group(0) @binding(1) var image: texture_2d<f32>;
 @group(0) @binding(2) var<storage, read> labels: array<i32>;

@@ -4,28 +4,25 @@
 @group(0) @binding(4) var<storage, read_write> paints: array<vec2u>;
 @group(0) @binding(5) var<storage, read_write> dots: array<atomic<u32>>;
 
-// Pixels of a row that one thread sums before it touches an atomic.
-const STRETCH = 16u;
-
 fn add(region: i32, field: u32, amount: u32) {
-  let at = 12 * u32(region) + 2 * field;
+  let at = SUM_WORDS * u32(region) + 2 * field;
   if (atomicAdd(&sums[at], amount) + amount < amount) {
     atomicAdd(&sums[at + 1], 1);
   }
 }
 
 fn mean(region: u32, field: u32, area: u32) -> u32 {
-  let at = 12 * region + 2 * field;
+  let at = SUM_WORDS * region + 2 * field;
   return wideDivide(wideAdd(vec2u(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1])), area / 2), area).x;
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(SIDE, SIDE)
 fn sum(@builtin(global_invocation_id) id: vec3u) {
-  let end = select(0, min((id.x + 1) * STRETCH, style.size.x), id.y < style.size.y);
+  let end = select(0, min((id.x + 1) * STRETCH, style.width), id.y < style.height);
   var place = vec3u(0);
   var color = vec3u(0);
   for (var x = id.x * STRETCH; x < end; x++) {
-    let pixel = id.y * style.size.x + x;
+    let pixel = id.y * style.width + x;
     let region = labels[pixel];
     place += vec3u(1, x, id.y);
     color += pictureAt(vec2u(x, id.y));
@@ -41,13 +38,13 @@ fn sum(@builtin(global_invocation_id) id: vec3u) {
   }
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(WORKGROUP)
 fn finish(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let region = id.y * groups.x * 64 + id.x;
-  if (region >= style.count || atomicLoad(&sums[12 * region]) == 0) {
+  let region = id.y * groups.x * WORKGROUP + id.x;
+  if (region >= style.count || atomicLoad(&sums[SUM_WORDS * region]) == 0) {
     return;
   }
-  let area = atomicLoad(&sums[12 * region]);
+  let area = atomicLoad(&sums[SUM_WORDS * region]);
   if (style.useMeans != 0) {
     paints[region].x |= mean(region, 3, area) | (mean(region, 4, area) << 8) | (mean(region, 5, area) << 16);
   }
@@ -55,8 +52,8 @@ fn finish(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) gro
   for (var index = 0u; index < 9; index++) {
     // One step before 0 wraps, and fails the same test as one past the end.
     let place = centroid + vec2u(index % 3, index / 3) - 1;
-    if (all(place < style.size)) {
-      let pixel = place.y * style.size.x + place.x;
+    if (all(place < vec2u(style.width, style.height))) {
+      let pixel = place.y * style.width + place.x;
       atomicOr(&dots[pixel >> 5], 1u << (pixel & 31));
     }
   }

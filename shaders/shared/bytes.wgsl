@@ -18,10 +18,6 @@ fn nearestBytes(value: vec4f) -> vec4u {
   return select((halves + 1) >> vec4u(1), vec4u(0), bits > vec4u(0x7f800000));
 }
 
-const TEXEL_GREY = 1u;
-const TEXEL_SRGB = 2u;
-const TEXEL_PREMULTIPLIED = 4u;
-
 // A texel as RGBA bytes with straight alpha. An -srgb texture decodes on read; encoding and rounding undoes that.
 fn texelBytes(texel: vec4f, flags: u32) -> vec4u {
   var color = select(texel.rgb, texel.rrr, (flags & TEXEL_GREY) != 0);

@@ -1,9 +1,6 @@
 // `Params` and the layout constants are generated from the TypeScript that defines them.
 @group(0) @binding(0) var<uniform> params: Params;
 
-// The most that compatibility mode allows.
-const WORKGROUP = 128;
-
 struct Invocation {
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,

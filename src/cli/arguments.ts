@@ -1,8 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import type { SegmenterOptions, SegmentOptions } from '../options.js';
-import { METHOD_NAMES } from '../plan/methods.js';
-import type { Range } from '../types.js';
+import { METHOD_NAMES, type SegmenterOptions, type SegmentOptions } from '../base/options.js';
+import type { Range } from '../base/types.js';
 import { FORMATS, type FormatName } from './formats.js';
 import type { IfExists } from './save.js';
 

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pMapIterable } from 'p-map';
-import { messageOf } from '../errors.js';
-import { Gate, hasRoom } from '../gate.js';
+import type { Segmenter } from '../api/segmenter.js';
+import { messageOf } from '../base/errors.js';
+import { hasRoom, JobQueue } from '../base/job-queue.js';
+import type { BackendName } from '../base/types.js';
 import { readHeader, readImage } from '../node/read-image.js';
-import type { Segmenter } from '../segmenter.js';
-import type { BackendName } from '../types.js';
 import type { Arguments } from './arguments.js';
 import { FORMATS, type FormatName } from './formats.js';
 import { type Input, identityOf } from './inputs.js';
@@ -44,7 +44,7 @@ export function runBatch(
   const sources = new Set(
     [...inputs.map(({ path }) => path), ...(given.mask ? [given.mask] : [])].map(identityOf).filter(Boolean),
   );
-  const gate = new Gate(hasRoom);
+  const queue = new JobQueue(hasRoom);
   const reading = given.bands && { bands: given.bands };
   const { colorSpace, range, nodata } = given.options;
   const settings = { tolerance: given.tolerance, samples: { colorSpace, range, nodata } };
@@ -95,7 +95,7 @@ export function runBatch(
           `The mask is ${sharedMask.width} x ${sharedMask.height} and the image is ${width} x ${height}; they must be the same size.`,
         );
       }
-      const leave = await gate.enter(width * height, undefined);
+      const leave = await queue.enter(width * height, undefined);
       const wanted = destinations.filter(({ path }) => !kept.includes(path));
       const summary = await segmentFile(path, wanted).finally(leave);
       return { file: path, ...summary, outputs, ...(kept.length > 0 && { kept }) };

@@ -1,12 +1,12 @@
+import type { SampleOptions } from '../base/options.js';
+import type { RawImage, Segmentation } from '../base/types.js';
+import { toGeoJSON } from '../formats/geojson.js';
+import { toNpy } from '../formats/npy.js';
+import { toSVG } from '../formats/svg.js';
 import { toLabelPng, toPicturePng } from '../node/encode-png.js';
-import type { SampleOptions } from '../options.js';
 import { regionAdjacency } from '../regions/adjacency.js';
-import { drawRegions } from '../regions/draw.js';
-import { toGeoJSON } from '../regions/geojson.js';
-import { toNpy } from '../regions/npy.js';
 import { regionStats } from '../regions/stats.js';
-import { toSVG } from '../regions/svg.js';
-import type { RawImage, Segmentation } from '../types.js';
+import { drawRegions } from '../render/draw.js';
 
 interface Settings {
   tolerance: number;

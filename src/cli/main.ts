@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import cliProgress from 'cli-progress';
-import { checkNumber, messageOf } from '../errors.js';
-import { createSegmenter } from '../node/main.js';
-import { checkSegmentOptions } from '../options.js';
+import { makeCreateSegmenter } from '../api/slic.js';
+import { checkNumber, messageOf } from '../base/errors.js';
+import { checkSegmentOptions } from '../base/options.js';
+import { nodePlatform } from '../node/platform.js';
 import { parseArguments } from './arguments.js';
 import { runBatch } from './batch.js';
 import { listInputs } from './inputs.js';
@@ -33,7 +34,7 @@ async function main(): Promise<void> {
   const { inputs, earlierOutputs } = listInputs(given.paths, maskFile);
   for (const path of earlierOutputs)
     printNote(`${path}: skipped, as it is named like another image's output. Give its path to segment it.`);
-  const segmenter = await createSegmenter({ backend: given.backend });
+  const segmenter = await makeCreateSegmenter(nodePlatform)({ backend: given.backend });
 
   // The bar draws on a terminal only. It steps aside for each line.
   const bar = new cliProgress.SingleBar(

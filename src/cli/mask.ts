@@ -1,8 +1,8 @@
+import { runNow } from '../base/pacer.js';
 import { rolesOf } from '../input/channels.js';
 import { findCoverage } from '../input/missing.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { readHeader, readImage } from '../node/read-image.js';
-import { runNow } from '../pacer.js';
 
 export interface Mask {
   data: Uint8Array;

@@ -1,5 +1,5 @@
 import { fstatSync, writeFileSync } from 'node:fs';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import type { Report } from './batch.js';
 
 /** The reader has left, as `head` does. The files are still wanted. */

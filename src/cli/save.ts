@@ -20,7 +20,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap, promisify } from 'node:util';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 
 export interface Output {
   path: string;

@@ -1,10 +1,16 @@
 import { SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
-import type { State } from './state.js';
+import type { Uses } from './arrays.js';
 
 /** Adds a lattice sample to a cluster's sums, or with `sign` -1 takes it out. */
-export function accumulate(state: State, cluster: number, column: number, row: number, sign: number): void {
-  const { sums, features } = state;
-  const { channels, groups, latticeWidth, shift } = state.constants;
+export function accumulate(
+  arrays: Uses<'features' | 'sums'>,
+  cluster: number,
+  column: number,
+  row: number,
+  sign: number,
+): void {
+  const { sums, features } = arrays;
+  const { channels, groups, latticeWidth, shift } = arrays.constants;
   const to = cluster * (SUM_COLOR + channels);
   const from = (row * latticeWidth + column) * 4 * groups;
   sums[to + SUM_COUNT] += sign;
@@ -18,7 +24,13 @@ export function accumulate(state: State, cluster: number, column: number, row: n
 }
 
 /** Only samples that change cluster touch the sums; integer sums make that exact. */
-export function moveSample(state: State, from: number, to: number, column: number, row: number): void {
-  if (from >= 0) accumulate(state, from, column, row, -1);
-  accumulate(state, to, column, row, 1);
+export function moveSample(
+  arrays: Uses<'features' | 'sums'>,
+  from: number,
+  to: number,
+  column: number,
+  row: number,
+): void {
+  if (from >= 0) accumulate(arrays, from, column, row, -1);
+  accumulate(arrays, to, column, row, 1);
 }

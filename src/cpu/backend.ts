@@ -1,117 +1,107 @@
-import type { Backend, Change, LabelTarget, Painted, Pixels, Regions, Workspace } from '../backend.js';
-import { type PieceGraph, sumStride } from '../connectivity/graph.js';
-import { inBands, type Pacer } from '../pacer.js';
-import { CENTER_COLOR } from '../plan/layout.js';
-import { extentOf, type Pass, type Stage, tileCount } from '../plan/passes.js';
-import { type Plan, progressAfter } from '../plan/plan.js';
-import { sized, zeroed } from '../sized.js';
-import { absorb } from './absorb.js';
-import { assign } from './assign.js';
-import { borders } from './borders.js';
-import { converge } from './converge.js';
-import { expand } from './expand.js';
-import { fill } from './fill.js';
-import { hold } from './hold.js';
-import { lab } from './lab.js';
-import { measure } from './measure.js';
-import { number } from './number.js';
-import { paint } from './paint.js';
-import { pieces } from './pieces.js';
-import { refine } from './refine.js';
-import { seed } from './seed.js';
-import { State } from './state.js';
-import { update } from './update.js';
-
-/** Each handles the rows from `firstRow` up to `endRow` of its pass's extent, in order. */
-const STAGES: Record<Stage, (state: State, pass: Pass, firstRow: number, endRow: number) => void> = {
-  lab,
-  seed,
-  hold,
-  assign,
-  fill,
-  update,
-  converge,
-  pieces,
-  absorb,
-  measure,
-  borders,
-  paint,
-  expand,
-  refine,
-  number,
-};
+import { type Numbers, sized } from '../base/arrays.js';
+import { inSlices, type Pacer, type Work } from '../base/pacer.js';
+import { BorderTable } from '../graph/border-table.js';
+import type { Backend, PhaseInputs, Workspace } from '../plan/backend.js';
+import {
+  BUFFER_SPECS,
+  BUFFERS,
+  type BufferName,
+  HEADROOM,
+  type Lifetime,
+  type Readback,
+  type Sizes,
+  sizesOf,
+} from '../plan/buffers.js';
+import { COUNT_DISTANCES, COUNT_PIECES } from '../plan/layout.js';
+import { extentOf, type Pass } from '../plan/passes.js';
+import { type Phase, progressAfter } from '../plan/phases.js';
+import type { Plan } from '../plan/plan.js';
+import { type Arrays, inputArrays, NO_INPUTS, totalOf } from './arrays.js';
+import { STEPS } from './steps.js';
 
 class CpuWorkspace implements Workspace {
-  private readonly state = new State();
+  private readonly bands: Arrays[] = [];
 
-  async findPieces(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<PieceGraph & Change> {
-    const { state } = this;
-    await this.cluster(plan, pixels, pacer);
-    return { ...state.graph(), ...state.change };
+  constructor(
+    bandCount: number,
+    readonly close: (reusable: boolean) => void,
+  ) {
+    const specs = BUFFER_SPECS.filter(([, { on }]) => on !== 'gpu');
+    const empty = Object.fromEntries(specs.map(([name, { Type }]) => [name, new Type(0)]));
+    // All fields are there from the start: V8 turns an object that gains many into a slow hash table.
+    const unset = { ...empty, ...NO_INPUTS, constants: {} };
+    for (let index = 0; index < bandCount; index++) {
+      const band = { firstRow: 0, endRow: 0 };
+      this.bands.push({ band, bands: this.bands, borderTable: new BorderTable(), ...unset } as Arrays);
+    }
   }
 
-  async paint(plan: Plan, from: Regions | Pixels, into: LabelTarget, pacer: Pacer): Promise<Painted> {
-    const { state } = this;
-    const size = plan.constants.width * plan.constants.height;
-    if ('source' in from) {
-      await this.cluster(plan, from, pacer);
-      state.regionCenters = state.centers;
-    } else {
-      state.regionOf = from.regionOf;
-      state.regionCenters = from.centers;
-      state.order = sized(state.order, from.count).fill(-1, 0, from.count);
-    }
-    if (plan.start === 'held') [state.labels, state.previous] = [state.previous, state.labels];
-    state.labels = sized(state.labels, size);
-    const labels =
-      (into as Int32Array | undefined) ?? new Int32Array(plan.constants.frameWidth * plan.constants.frameHeight);
-    state.output = labels;
-    await this.run(plan, plan.lastPasses, pacer);
+  async run(plan: Plan, phase: Phase, inputs: PhaseInputs, pacer: Pacer): Promise<Readback> {
+    const { constants } = plan;
+    const [first] = this.bands;
+    for (const [one, other] of phase.swaps)
+      this.share({ [one]: this.arrayOf(first, other), [other]: this.arrayOf(first, one) });
+    const sizes = sizesOf(plan, phase.start, 0, inputs.regions?.count ?? 0);
+    this.share({ constants, ...inputArrays(inputs, constants) });
+    for (const lifetime of phase.reserves) this.reserve(lifetime, sizes, phase.clears);
+    if (!plan.merge) this.share({ regionCenters: first.centers });
 
-    // The caller's arrays are not ours to keep alive.
-    state.output = new Int32Array(0);
-    state.setPixels({ source: new Uint8Array(0), mask: undefined });
-    pacer.profile.distances = state.distances;
-    pacer.profile.workspaceBytes = Object.values(state).reduce((sum, field) => sum + (field?.byteLength ?? 0), 0);
-    return { labels, order: state.order, ...state.change };
+    for (const [index, pass] of phase.passes.entries()) {
+      await pacer.run(pass.stage, this.runPass(pass, sizes));
+      pacer.progress(progressAfter(phase, index + 1));
+    }
+    this.share(NO_INPUTS);
+
+    const counters = first.counters.map((_, counter) => totalOf(this.bands, counter));
+    pacer.profile.distances = counters[COUNT_DISTANCES];
+    const arrays = pacer.profiling ? [...new Set(this.bands.flatMap(Object.values))] : [];
+    pacer.profile.workspaceBytes = arrays.reduce((sum, each) => sum + (each.byteLength ?? 0), 0);
+    return { counters, pieceSums: first.pieceSums, borders: first.borderTable.borders, order: first.order };
   }
 
-  private cluster(plan: Plan, pixels: Pixels, pacer: Pacer): Promise<void> {
-    const { state } = this;
-    const { latticeWidth, latticeHeight, groups, columns, rows, channels } = plan.constants;
-    const samples = latticeWidth * latticeHeight;
-    const sums = columns * rows * sumStride(channels);
-    state.setConstants(plan.constants);
-    state.setPixels(pixels);
-    state.converged = false;
-    state.energy = state.distances = 0;
-    state.change = { changedTiles: 0, cutTiles: 0 };
-    if (plan.start !== 'cold') {
-      state.fresh = sized(state.fresh, samples * 4 * groups);
-      if (plan.start === 'moving') [state.features, state.fresh] = [state.fresh, state.features];
-    } else {
-      state.features = sized(state.features, samples * 4 * groups);
-      state.clusters = sized(state.clusters, samples);
-      state.centers = sized(state.centers, columns * rows * (CENTER_COLOR + 4 * groups));
-      state.sums = zeroed(state.sums, sums);
+  private *runPass(pass: Pass, sizes: Sizes): Work {
+    const { bands } = this;
+    const [columns, rows] = extentOf(pass, sizes.constants);
+    bands.forEach(({ band }, index) => {
+      band.firstRow = Math.ceil((rows * index) / bands.length);
+      band.endRow = Math.ceil((rows * (index + 1)) / bands.length);
+    });
+    for (const step of STEPS[pass.stage]) {
+      if ('once' in step) step.once(bands[0], pass);
+      else if ('reserve' in step)
+        this.reserve(step.reserve, { ...sizes, pieces: bands[0].counters[COUNT_PIECES] }, ['pieceSums']);
+      else {
+        // From the bottom up, so that a stage that leans on the band above it shows in the tests.
+        for (const arrays of bands.toReversed()) {
+          const { firstRow, endRow } = arrays.band;
+          yield* inSlices(columns, endRow - firstRow, (start, end) =>
+            step.rows(arrays, pass, firstRow + start, firstRow + end),
+          );
+        }
+      }
     }
-    if (plan.start !== 'held') state.tiles = zeroed(state.tiles, tileCount(plan.constants));
-    if (plan.merge) {
-      for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const)
-        state[name] = sized(state[name], samples);
-    }
-    return this.run(plan, plan.firstPasses, pacer);
   }
 
-  private async run(plan: Plan, passes: Pass[], pacer: Pacer): Promise<void> {
-    for (const pass of passes) {
-      const [columns, rows] = extentOf(pass, plan.constants);
-      const stage = STAGES[pass.stage];
-      await pacer.run(
-        pass.stage,
-        inBands(columns, rows, (firstRow, endRow) => stage(this.state, pass, firstRow, endRow)),
-      );
-      pacer.progress(progressAfter(plan, pass));
+  private arrayOf(arrays: Partial<Record<BufferName, Numbers>>, name: BufferName): Numbers {
+    return arrays[name] ?? new BUFFERS[name].Type(0);
+  }
+
+  private share(arrays: Partial<Arrays>): void {
+    for (const band of this.bands) Object.assign(band, arrays);
+  }
+
+  private reserve(lifetime: Lifetime, sizes: Sizes, clears: BufferName[]): void {
+    for (const [name, spec] of BUFFER_SPECS) {
+      const length = spec.lifetime === lifetime && spec.on !== 'gpu' ? spec.length(sizes) : 0;
+      if (length === 0) continue;
+      const isOwn = spec.on?.endsWith('band');
+      for (const band of isOwn ? this.bands : this.bands.slice(0, 1)) {
+        const old = this.arrayOf(band, name);
+        const array = sized(old, length, HEADROOM[lifetime]);
+        // A new array is left untouched: filling gigabytes would fault them all in at once.
+        if (array === old && clears.includes(name)) array.fill(0, 0, length);
+        if (array !== old) for (const user of isOwn ? [band] : this.bands) Object.assign(user, { [name]: array });
+      }
     }
   }
 }
@@ -120,17 +110,21 @@ export class CpuBackend implements Backend {
   readonly name = 'cpu';
   private spare: Workspace | undefined;
 
-  take(): Workspace {
-    const workspace = this.spare ?? new CpuWorkspace();
+  constructor(private readonly bandCount = 1) {}
+
+  canRead(): boolean {
+    return false;
+  }
+
+  open(): Workspace {
+    const workspace: Workspace =
+      this.spare ??
+      new CpuWorkspace(this.bandCount, (reusable) => {
+        if (reusable) this.spare = workspace;
+      });
     this.spare = undefined;
     return workspace;
   }
-
-  give(workspace: Workspace): void {
-    this.spare = workspace;
-  }
-
-  discard(): void {}
 
   destroy(): void {
     this.spare = undefined;

@@ -1,7 +1,7 @@
 // Helpers of hot loops are constants: V8 checks a function declaration's binding at every inlined call.
 
 import { CENTER_COLOR, CENTER_SPREAD, PULL_SHIFT } from '../plan/layout.js';
-import type { State } from './state.js';
+import type { Uses } from './arrays.js';
 
 /** Without a branch, which random signs would defeat. */
 export const magnitude = (value: number): number => {
@@ -47,8 +47,8 @@ export const colorGap = (
 };
 
 /** Colour distance over the channels after the third. */
-export function furtherGap(state: State, centers: Int32Array, center: number, colors: Uint16Array, at: number): number {
-  const { channels, manhattan } = state.constants;
+export function furtherGap(arrays: Uses, centers: Int32Array, center: number, colors: Uint16Array, at: number): number {
+  const { channels, manhattan } = arrays.constants;
   let sum = 0;
   for (let channel = 3; channel < channels; channel++) {
     const gap = (colors[at + channel] - centers[center + CENTER_COLOR + channel]) | 0;
@@ -66,8 +66,8 @@ export const spaceGap = (centers: Int32Array, center: number, x: number, y: numb
 };
 
 /** Completes a colour distance to a cluster, for jobs with further channels or SLICO. */
-export function completeGap(state: State, gap: number, center: number, at: number): number {
-  const { adaptiveGain } = state.constants;
-  const whole = gap + furtherGap(state, state.centers, center, state.features, at);
-  return adaptiveGain ? ((whole * adaptiveGain) / state.centers[center + CENTER_SPREAD]) | 0 : whole;
+export function completeGap(arrays: Uses<'features' | 'centers'>, gap: number, center: number, at: number): number {
+  const { adaptiveGain } = arrays.constants;
+  const whole = gap + furtherGap(arrays, arrays.centers, center, arrays.features, at);
+  return adaptiveGain ? ((whole * adaptiveGain) / arrays.centers[center + CENTER_SPREAD]) | 0 : whole;
 }

@@ -1,6 +1,8 @@
-import { kindOf, SlicError } from '../errors.js';
+import { kindOf, SlicError } from '../base/errors.js';
+import { COPY_DST, COPY_SRC, STORAGE } from '../base/gpu-usage.js';
 import { asBytes } from '../input/raw-image.js';
-import { COPY_DST, COPY_SRC, STORAGE } from './usage.js';
+import { HEADROOM } from '../plan/buffers.js';
+import type { BindingName } from './shaders.js';
 
 export const STORAGE_USAGE = STORAGE | COPY_SRC | COPY_DST;
 
@@ -36,8 +38,8 @@ interface Entry {
 }
 
 /** Buffers by name. One is made anew only when it is too small, or wastefully large. */
-export class BufferSet {
-  private readonly entries = new Map<string, Entry>();
+export class BufferSet<Name extends string> {
+  private readonly entries = new Map<Name, Entry>();
 
   constructor(private readonly device: GPUDevice) {}
 
@@ -45,7 +47,7 @@ export class BufferSet {
     return [...this.entries.values()].reduce((sum, { size }) => sum + size, 0);
   }
 
-  reserve(name: string, bytes: number, headroom = 1, usage = STORAGE_USAGE): GPUBuffer {
+  reserve(name: Name, bytes: number, headroom = 1, usage = STORAGE_USAGE): GPUBuffer {
     const used = Math.max(Math.ceil(bytes / 4) * 4, 16);
     const old = this.entries.get(name);
     if (old && old.size >= used && old.size <= 4 * used + 2 ** 24) {
@@ -59,16 +61,22 @@ export class BufferSet {
     return buffer;
   }
 
-  get(name: string): GPUBuffer {
+  /** Returns the bytes written. */
+  write(name: Name, view: ArrayBufferView): number {
+    writeBytes(this.device, this.reserve(name, view.byteLength, HEADROOM.graph), view);
+    return view.byteLength;
+  }
+
+  get(name: Name): GPUBuffer {
     return this.entry(name).buffer;
   }
 
-  clear(encoder: GPUCommandEncoder, name: string): void {
+  clear(encoder: GPUCommandEncoder, name: Name): void {
     const { buffer, used } = this.entry(name);
     encoder.clearBuffer(buffer, 0, used);
   }
 
-  swap(one: string, other: string): void {
+  swap(one: Name, other: Name): void {
     const [first, second] = [this.entry(one), this.entry(other)];
     this.entries.set(one, second).set(other, first);
   }
@@ -78,12 +86,15 @@ export class BufferSet {
     this.entries.clear();
   }
 
-  /** A binding that the job does not use gets a token buffer. */
-  private entry(name: string): Entry {
+  /** A shader may bind a buffer that this job does not use, which is then of the least size. */
+  private entry(name: Name): Entry {
     if (!this.entries.has(name)) this.reserve(name, 0);
     return this.entries.get(name) as Entry;
   }
 }
+
+/** A job's buffers, and those that only carry things to and from them. */
+export type WorkspaceBuffers = BufferSet<BindingName | 'times' | 'upload'>;
 
 /** A spare buffer is destroyed once this many requests have passed it over. */
 const IDLE_REQUESTS = 64;

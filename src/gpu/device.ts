@@ -1,4 +1,4 @@
-import { messageOf, SlicError } from '../errors.js';
+import { messageOf, SlicError } from '../base/errors.js';
 
 export interface OpenDevice {
   device: GPUDevice;

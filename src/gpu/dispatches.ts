@@ -1,42 +1,40 @@
-import type { GpuImage } from '../backend.js';
-import type { Constants } from '../plan/constants.js';
-import { extentOf, pass as makePass, type Pass } from '../plan/passes.js';
-import { CHUNK_WORDS, CONTROL_BORDERS, CONTROL_PIECES, CONTROL_REGIONS } from './layout.js';
-import type { DispatchSettings } from './params.js';
-import type { ShaderName } from './shaders.js';
-import { texelFlags } from './upload.js';
+import type { Pixels } from '../plan/backend.js';
+import type { BufferName, Sizes } from '../plan/buffers.js';
+import { COUNT_BORDERS, COUNT_PIECES, COUNT_REGIONS, chunksFor, SLOTS_PER_PIECE, WORKGROUP } from '../plan/layout.js';
+import { extentOf, type Pass, pass } from '../plan/passes.js';
+import type { Phase } from '../plan/phases.js';
+import { texelFlags } from './image-texture.js';
+import type { BindingName, ShaderName } from './shaders.js';
 
-export const WORKGROUP = 128;
+/** What a dispatch needs beside the plan's constants and the pass's settings. */
+export const DISPATCH_SETTINGS = {
+  /** Threads with work, and how many of them make a row. */
+  items: 0,
+  across: 1,
+  pieceCapacity: 0,
+  slotCount: 0,
+  /** `scan`: chunks of marks, and the counter that takes their total. */
+  chunks: 0,
+  totalAt: 0,
+  texelFlags: 0,
+};
 
 /** Plain data for one dispatch. */
 export interface Dispatch {
-  /** The stage that its time is booked to. */
+  /** The stage that its time counts towards. */
   stage: string;
   shader: ShaderName;
   entryPoint: string;
   pass: Pass;
-  settings: Partial<DispatchSettings> & { items: number };
+  settings: Partial<typeof DISPATCH_SETTINGS> & { items: number };
   /** Buffers to zero first. */
-  clear?: string[];
+  clear?: BufferName[];
   /** Buffers to bind in place of the shader's own names. */
-  aliases?: Record<string, string>;
-}
-
-/** Sizes that depend on the image's content, not on the plan. */
-export interface Counts {
-  pieceCapacity: number;
-  regions: number;
-}
-
-/** A planar graph has under three borders a piece, so the hash table is at most 3/4 full. */
-export const SLOTS_PER_PIECE = 4;
-
-export function chunksFor(bits: number): number {
-  return Math.ceil(bits / (32 * CHUNK_WORDS));
+  aliases?: Partial<Record<BindingName, BufferName>>;
 }
 
 /** The dispatches that make up a pass. Stages that need a barrier across the image take several. */
-export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, regions }: Counts): Dispatch[] {
+function dispatchesOf(pass: Pass, { constants, pieces: pieceCapacity, regions }: Sizes): Dispatch[] {
   const { stage } = pass;
   const [across, down] = extentOf(pass, constants);
   const items = across * down;
@@ -51,7 +49,7 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
   });
   const scan = (bits: number, totalAt: number): Dispatch =>
     run('main', { shader: 'scan', settings: { items: WORKGROUP, chunks: chunksFor(bits), totalAt } });
-  const centers = pass.merged ? { aliases: { centers: 'regionCenters' } } : {};
+  const centers: Partial<Dispatch> = pass.merged ? { aliases: { centers: 'regionCenters' } } : {};
 
   switch (stage) {
     case 'lab':
@@ -61,10 +59,10 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
     case 'absorb':
       return [run('count'), run('join')];
     case 'measure': {
-      const aliases = { sums: 'pieceSums' };
+      const aliases = { sums: 'pieceSums' } as const;
       return [
         run('markRoots', { clear: ['marks', 'pieceSums', 'keys', 'slots'], aliases }),
-        scan(items, CONTROL_PIECES),
+        scan(items, COUNT_PIECES),
         run('sum', { aliases }),
       ];
     }
@@ -72,7 +70,7 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
       return [
         run('insert', { clear: ['marks'] }),
         run('sum'),
-        scan(2 * items, CONTROL_BORDERS),
+        scan(2 * items, COUNT_BORDERS),
         run('list', {}, slotCount),
       ];
     case 'paint':
@@ -88,7 +86,7 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
       return [
         run('findFirsts', { clear: ['marks', 'order'] }),
         run('markFirsts', {}, regions),
-        scan(items, CONTROL_REGIONS),
+        scan(items, COUNT_REGIONS),
         run('rankFirsts', {}, regions),
         publish,
       ];
@@ -100,11 +98,15 @@ export function dispatchesOf(pass: Pass, constants: Constants, { pieceCapacity, 
 
 /** A dispatch that belongs to no pass of the plan. */
 export function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['settings']): Dispatch {
-  return { stage: shader, shader, entryPoint: 'main', pass: makePass('lab'), settings };
+  return { stage: shader, shader, entryPoint: 'main', pass: pass('lab'), settings };
 }
 
-export function unpackDispatch({ image }: GpuImage, { width, height }: { width: number; height: number }): Dispatch {
-  return soleDispatch('unpack', { items: width * height, across: width, texelFlags: texelFlags(image) });
+/** An image that the GPU reads by itself is first unpacked into `source`. */
+export function dispatchesOfPhase({ passes, reserves }: Phase, sizes: Sizes, { source }: Pixels): Dispatch[] {
+  const dispatches = passes.flatMap((pass) => dispatchesOf(pass, sizes));
+  if (!('image' in source && reserves.includes('frame'))) return dispatches;
+  const settings = { items: sizes.pixels, across: sizes.constants.width, texelFlags: texelFlags(source.image) };
+  return [soleDispatch('unpack', settings), ...dispatches];
 }
 
 /** Threads in one submit, at most: well under a second on an integrated GPU, so no watchdog fires. */

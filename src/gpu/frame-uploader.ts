@@ -1,6 +1,6 @@
+import { COPY_SRC, MAP_WRITE } from '../base/gpu-usage.js';
 import { asBytes } from '../input/raw-image.js';
-import { type BufferSet, writeBytes } from './buffers.js';
-import { COPY_SRC, MAP_WRITE } from './usage.js';
+import { type WorkspaceBuffers, writeBytes } from './buffers.js';
 
 /** Below this the copy costs nothing either way. */
 const LEAST_BYTES = 2 ** 18;
@@ -15,7 +15,7 @@ export class FrameUploader {
 
   constructor(
     private readonly device: GPUDevice,
-    private readonly buffers: BufferSet,
+    private readonly buffers: WorkspaceBuffers,
   ) {}
 
   upload(encoder: GPUCommandEncoder, target: GPUBuffer, view: ArrayBufferView): void {

@@ -1,14 +1,15 @@
+import { COMPUTE_STAGE } from '../base/gpu-usage.js';
 import type { Constants } from '../plan/constants.js';
-import { pass } from '../plan/passes.js';
-import { ParamsLayout } from './params.js';
-import { type ShaderName, shaderText } from './shaders.js';
-import { COMPUTE_STAGE } from './usage.js';
+import { PASS_SETTINGS } from '../plan/passes.js';
+import { DISPATCH_SETTINGS } from './dispatches.js';
+import { UniformLayout } from './generated.js';
+import { type BindingName, bindingName, type ShaderName, shaderText } from './shaders.js';
 
 export interface Shader {
   module: GPUShaderModule;
   layout: GPUBindGroupLayout;
   /** What the text declares, by the name of its variable. */
-  bindings: { binding: number; name: string }[];
+  bindings: { binding: number; name: BindingName }[];
   pipelines: Map<string, GPUComputePipeline>;
 }
 
@@ -23,14 +24,14 @@ function layoutEntry(binding: number, space: string | undefined): GPUBindGroupLa
 
 /** Compiles each shader when it is first needed, and keeps it. */
 export class Pipelines {
-  readonly params: ParamsLayout;
+  readonly params: UniformLayout<Constants & typeof PASS_SETTINGS & typeof DISPATCH_SETTINGS>;
   private readonly shaders = new Map<ShaderName, Shader>();
 
   constructor(
     private readonly device: GPUDevice,
     constants: Constants,
   ) {
-    this.params = new ParamsLayout(constants, pass('lab'));
+    this.params = new UniformLayout('Params', 'i32', { ...constants, ...PASS_SETTINGS, ...DISPATCH_SETTINGS });
   }
 
   shader(name: ShaderName): Shader {
@@ -42,7 +43,7 @@ export class Pipelines {
       shader = {
         module: this.device.createShaderModule({ label: name, code }),
         layout: this.device.createBindGroupLayout({ label: name, entries }),
-        bindings: declarations.map(([, binding, , variable]) => ({ binding: +binding, name: variable })),
+        bindings: declarations.map(([, binding, , variable]) => ({ binding: +binding, name: bindingName(variable) })),
         pipelines: new Map(),
       };
       this.shaders.set(name, shader);
@@ -78,3 +79,6 @@ export class Pipelines {
     return !!(await device.popErrorScope().catch(() => null));
   }
 }
+
+/** Kept for as long as the device is, so that every segmenter on it shares them. */
+export const pipelinesByDevice = /* @__PURE__ */ new WeakMap<GPUDevice, Pipelines>();

@@ -1,12 +1,16 @@
+import { COPY_DST, COPY_SRC, QUERY_RESOLVE, UNIFORM } from '../base/gpu-usage.js';
+import type { Pacer } from '../base/pacer.js';
 import type { Constants } from '../plan/constants.js';
-import type { BufferSet } from './buffers.js';
-import { type Dispatch, SLICE_DISPATCHES, WORKGROUP } from './dispatches.js';
-import { PARAMS_BYTES } from './params.js';
-import type { Pipelines } from './pipelines.js';
-import type { Read } from './trips.js';
-import { COPY_DST, COPY_SRC, QUERY_RESOLVE, UNIFORM } from './usage.js';
+import { WORKGROUP } from '../plan/layout.js';
+import type { WorkspaceBuffers } from './buffers.js';
+import { type Dispatch, SLICE_DISPATCHES } from './dispatches.js';
+import { Pipelines, pipelinesByDevice } from './pipelines.js';
+import type { Read } from './round-trips.js';
+import type { BindingName } from './shaders.js';
 
 const MOST_WORKGROUPS = 65535;
+/** Bytes from one dispatch's parameters to the next: the largest alignment that a device may ask. */
+export const PARAMS_BYTES = 256;
 /** Bind groups kept per shader: enough for its aliases, a video's swapped buffers and a ring of textures. */
 const KEPT_BIND_GROUPS = 8;
 
@@ -14,27 +18,30 @@ type Resource = GPUBuffer | GPUTexture;
 
 /** Writes dispatches into a command encoder, binding a workspace's buffers by name. */
 export class Recorder {
-  /** Resources that are not the workspace's own: a texture, a lent buffer. */
-  readonly borrowed: Record<string, Resource> = {};
+  /** Resources that are not the workspace's own: a texture, a result's buffer. */
+  readonly external: Partial<Record<BindingName, Resource>> = {};
   private readonly bindGroups = new Map<string, { resources: Resource[]; group: GPUBindGroup }[]>();
   private querySet: GPUQuerySet | undefined;
 
   constructor(
     private readonly device: GPUDevice,
-    private readonly buffers: BufferSet,
+    private readonly buffers: WorkspaceBuffers,
   ) {}
 
   /** With `timed`, returns where two 64-bit timestamps per dispatch will lie. */
-  record(
-    encoder: GPUCommandEncoder,
-    pipelines: Pipelines,
-    constants: Constants,
-    dispatches: Dispatch[],
-    timed: boolean,
-  ): Read[] {
+  record(encoder: GPUCommandEncoder, constants: Constants, dispatches: Dispatch[], timed: boolean): Read[] {
     const { device, buffers } = this;
     const params = buffers.reserve('params', Math.max(dispatches.length, 32) * PARAMS_BYTES, 1, UNIFORM | COPY_DST);
-    device.queue.writeBuffer(params, 0, pipelines.params.pack(constants, dispatches));
+    const pipelines = pipelinesByDevice.get(device) ?? new Pipelines(device, constants);
+    pipelinesByDevice.set(device, pipelines);
+    const stride = PARAMS_BYTES / 4;
+    const words = new Int32Array(dispatches.length * stride);
+    pipelines.params.write(words, 0, constants);
+    for (let start = stride; start < words.length; start += stride) words.copyWithin(start, 0, stride);
+    dispatches.forEach(({ pass, settings }, index) => {
+      for (const values of [pass, settings]) pipelines.params.write(words, index * stride, values);
+    });
+    device.queue.writeBuffer(params, 0, words);
     if (timed)
       this.querySet ??= device.createQuerySet({ label: 'stage times', type: 'timestamp', count: 2 * SLICE_DISPATCHES });
     const querySet = timed ? this.querySet : undefined;
@@ -70,7 +77,7 @@ export class Recorder {
 
   private bindGroup(pipelines: Pipelines, { shader, aliases }: Dispatch): GPUBindGroup {
     const { layout, bindings } = pipelines.shader(shader);
-    const resources = bindings.map(({ name }) => this.borrowed[name] ?? this.buffers.get(aliases?.[name] ?? name));
+    const resources = bindings.map(({ name }) => this.external[name] ?? this.buffers.get(aliases?.[name] ?? name));
     const kept = this.bindGroups.get(shader) ?? [];
     const found = kept.find((entry) => entry.resources.every((resource, index) => resource === resources[index]));
     if (found) return found.group;
@@ -84,4 +91,11 @@ export class Recorder {
     this.bindGroups.set(shader, [{ resources, group }, ...kept].slice(0, KEPT_BIND_GROUPS));
     return group;
   }
+}
+
+/** Timestamps are in nanoseconds, and may run backwards. The low words cover two seconds. */
+export function addStageTimes(dispatches: Dispatch[], words: Int32Array, pacer: Pacer): void {
+  dispatches.forEach(({ stage }, index) => {
+    pacer.addTime(stage, Math.max((words[4 * index + 2] - words[4 * index]) | 0, 0) / 1e6);
+  });
 }

@@ -1,68 +1,52 @@
-import absorb from '../../shaders/absorb.wgsl?raw';
-import assign from '../../shaders/assign.wgsl?raw';
-import borders from '../../shaders/borders.wgsl?raw';
-import converge from '../../shaders/converge.wgsl?raw';
-import describe from '../../shaders/describe.wgsl?raw';
-import expand from '../../shaders/expand.wgsl?raw';
-import fill from '../../shaders/fill.wgsl?raw';
-import hold from '../../shaders/hold.wgsl?raw';
-import lab from '../../shaders/lab.wgsl?raw';
-import measure from '../../shaders/measure.wgsl?raw';
-import number from '../../shaders/number.wgsl?raw';
-import paint from '../../shaders/paint.wgsl?raw';
-import pieces from '../../shaders/pieces.wgsl?raw';
-import refine from '../../shaders/refine.wgsl?raw';
-import scan from '../../shaders/scan.wgsl?raw';
-import seed from '../../shaders/seed.wgsl?raw';
-import bytes from '../../shaders/shared/bytes.wgsl?raw';
-import centers from '../../shaders/shared/centers.wgsl?raw';
-import color from '../../shaders/shared/color.wgsl?raw';
-import control from '../../shaders/shared/control.wgsl?raw';
-import dispute from '../../shaders/shared/dispute.wgsl?raw';
-import distance from '../../shaders/shared/distance.wgsl?raw';
-import items from '../../shaders/shared/items.wgsl?raw';
-import labels from '../../shaders/shared/labels.wgsl?raw';
-import lattice from '../../shaders/shared/lattice.wgsl?raw';
-import marks from '../../shaders/shared/marks.wgsl?raw';
-import mask from '../../shaders/shared/mask.wgsl?raw';
-import seeding from '../../shaders/shared/seeding.wgsl?raw';
-import sets from '../../shaders/shared/sets.wgsl?raw';
-import sums from '../../shaders/shared/sums.wgsl?raw';
-import wide from '../../shaders/shared/wide.wgsl?raw';
-import unpack from '../../shaders/unpack.wgsl?raw';
-import update from '../../shaders/update.wgsl?raw';
+import { BUFFERS, type BufferName } from '../plan/buffers.js';
 import * as colorTables from '../plan/color-tables.js';
 import * as layout from '../plan/layout.js';
-import * as gpuLayout from './layout.js';
+import { wgslConstants } from './generated.js';
+import { TEXEL_FLAGS } from './image-texture.js';
 
-/** Each shader comes first, so that the line numbers in its errors match its file. */
-const SHADERS = {
-  unpack: [unpack, bytes],
-  lab: [lab, color, bytes, mask, lattice],
-  seed: [seed, seeding, lattice, centers],
-  hold: [hold, mask, lattice, sums, control],
-  assign: [assign, lattice, centers, distance, sums, control],
-  fill: [fill, lattice, centers, distance, sums],
-  update: [update, seeding, lattice, centers, sums, wide, control],
-  converge: [converge, wide, control],
-  pieces: [pieces, lattice, sets],
-  absorb: [absorb, lattice, sets],
-  measure: [measure, lattice, sets, marks, sums, control],
-  scan: [scan, marks, control],
-  borders: [borders, lattice, marks, control],
-  paint: [paint, labels],
-  expand: [expand, color, bytes, centers, labels, dispute],
-  refine: [refine, color, bytes, centers, labels, dispute],
-  number: [number, labels, marks],
-  describe: [describe, lattice, sums],
+const FILES = import.meta.glob<string>(['../../shaders/*.wgsl', '../../shaders/shared/*.wgsl'], {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
+
+/** The files of shaders/shared/ that each shader needs, beside `items`. */
+const INCLUDES = {
+  unpack: 'bytes',
+  lab: 'color bytes mask lattice',
+  seed: 'seeding lattice centers',
+  hold: 'mask lattice sums counters',
+  assign: 'lattice centers distance sums counters',
+  fill: 'lattice centers distance sums',
+  update: 'seeding lattice centers sums wide counters',
+  converge: 'wide counters',
+  pieces: 'lattice sets',
+  absorb: 'lattice sets',
+  measure: 'lattice sets marks sums counters',
+  scan: 'marks counters',
+  borders: 'lattice marks counters',
+  paint: 'labels',
+  expand: 'color bytes centers labels boundary',
+  refine: 'color bytes centers labels boundary',
+  number: 'labels marks',
+  describe: 'lattice sums',
 };
 
-export type ShaderName = keyof typeof SHADERS;
+export type ShaderName = keyof typeof INCLUDES;
 
-/** A shader's whole text, given the WGSL of `Params`. */
+/** A shader's whole text, given the WGSL of `Params`. Its own file comes first, so that errors give its line numbers. */
 export function shaderText(name: ShaderName, paramsStruct: string): string {
-  const constants = Object.entries({ ...layout, ...gpuLayout, ...colorTables })
-    .filter(([, value]) => typeof value === 'number')
-    .map(([constant, value]) => `const ${constant} = ${value};`);
-  return [...SHADERS[name], items, paramsStruct, ...constants].join('\n');
+  const paths = [name, ...`${INCLUDES[name]} items`.split(' ').map((file) => `shared/${file}`)];
+  const constants = wgslConstants({ ...layout, ...colorTables, ...TEXEL_FLAGS });
+  return [...paths.map((path) => FILES[`../../shaders/${path}.wgsl`]), paramsStruct, constants].join('\n');
+}
+
+/** What a shader may bind beside the buffers of the plan. */
+const OTHER_BINDINGS = ['params', 'image', 'output', 'summary', 'units'] as const;
+export type BindingName = BufferName | (typeof OTHER_BINDINGS)[number];
+
+export function bindingName(variable: string): BindingName {
+  if (!(variable in BUFFERS || OTHER_BINDINGS.some((name) => name === variable)))
+    throw new Error(`No buffer is named ${variable}`);
+  return variable as BindingName;
 }

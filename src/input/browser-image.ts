@@ -1,6 +1,6 @@
-import type { GpuImage, Tile } from '../backend.js';
-import { kindOf, messageOf, SlicError } from '../errors.js';
-import { checkSize } from '../options.js';
+import { kindOf, messageOf, SlicError } from '../base/errors.js';
+import { checkSize } from '../base/options.js';
+import type { GpuImage, Tile } from '../plan/backend.js';
 
 const DRAWABLE = /^(ImageBitmap|HTML(Image|Canvas|Video)Element|OffscreenCanvas|VideoFrame)$/;
 

@@ -1,5 +1,5 @@
-import { complaint, kindOf } from '../errors.js';
-import type { SampleOptions } from '../options.js';
+import { complaint, kindOf } from '../base/errors.js';
+import type { SampleOptions } from '../base/options.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 
 /** What an image's channels mean. */

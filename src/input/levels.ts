@@ -1,7 +1,7 @@
-import { inBands, type Work } from '../pacer.js';
+import { inSlices, type Work } from '../base/pacer.js';
+import type { Range } from '../base/types.js';
 import { LINEAR_ENTRIES, LINEAR_SUBSTEPS } from '../plan/color-tables.js';
 import type { Plan } from '../plan/plan.js';
-import type { Range } from '../types.js';
 import type { CheckedImage } from './raw-image.js';
 import type { Survey } from './survey.js';
 
@@ -63,7 +63,7 @@ export function* toLevels(image: CheckedImage, { raw, bands, ranges, opaque }: S
   const { channels, groups } = plan.constants;
   const top = raw ? plan.scale.rawSteps : LINEAR_ENTRIES - 1;
   const levels = new Uint16Array(width * height * 4 * groups);
-  yield* inBands(width * image.channels, height, (firstRow, endRow) => {
+  yield* inSlices(width * image.channels, height, (firstRow, endRow) => {
     const [start, end] = [firstRow * width, endRow * width];
     for (let band = 0; band < bands; band++)
       scaleChannel(image, band, ranges[band] ?? ranges[0], top, levels, 4 * groups, start, end);

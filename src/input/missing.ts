@@ -1,7 +1,7 @@
-import { kindOf } from '../errors.js';
-import type { SegmentOptions } from '../options.js';
-import { inBands, type Work } from '../pacer.js';
-import type { Mask, Samples } from '../types.js';
+import { kindOf } from '../base/errors.js';
+import type { SegmentOptions } from '../base/options.js';
+import { inSlices, type Work } from '../base/pacer.js';
+import type { Mask, Samples } from '../base/types.js';
 import type { ChannelRoles } from './channels.js';
 import { asBytes, type CheckedImage, isBytes } from './raw-image.js';
 
@@ -16,7 +16,7 @@ export function* surveyMask(given: Mask | undefined, width: number, height: numb
   if (!given) return { mask: undefined, area: width * height };
   const mask = asBytes(given);
   let area = 0;
-  yield* inBands(width, height, (firstRow, endRow) => {
+  yield* inSlices(width, height, (firstRow, endRow) => {
     let inside = 0;
     for (let pixel = firstRow * width; pixel < endRow * width; pixel++) inside += +(mask[pixel] !== 0);
     area += inside;
@@ -56,7 +56,7 @@ export function* findCoverage(
 
   const second = options.mask && image.mask;
   const hasSuspects = kind.startsWith('Float') || !Number.isNaN(nodata);
-  yield* inBands(width * channels, second || hasSuspects ? height : 0, (firstRow, endRow) => {
+  yield* inSlices(width * channels, second || hasSuspects ? height : 0, (firstRow, endRow) => {
     for (let pixel = firstRow * width; second && pixel < endRow * width; pixel++) if (!second[pixel]) leaveOut(pixel);
     const end = endRow * width * channels;
     let at = hasSuspects ? nextSuspect(data, nodata, firstRow * width * channels, end) : end;

@@ -1,8 +1,8 @@
-import type { GpuImage, Pixels } from '../backend.js';
-import type { SegmentOptions } from '../options.js';
-import type { Work } from '../pacer.js';
+import type { SegmentOptions } from '../base/options.js';
+import type { Work } from '../base/pacer.js';
+import type { GpuImage, Pixels } from '../plan/backend.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
-import { makePlan } from '../plan/plan.js';
+import { makePlan, type Plan } from '../plan/plan.js';
 import { keepsUnits } from '../plan/scale.js';
 import { toLevels } from './levels.js';
 import { surveyMask } from './missing.js';
@@ -12,8 +12,14 @@ import { survey } from './survey.js';
 import { boundsOf, cropTo } from './window.js';
 
 export interface Prepared {
-  shape: ImageShape;
+  plan: Plan;
   pixels: Pixels;
+}
+
+export interface PrepareContext {
+  /** Forbids cropping to the mask, as clusters and videos need: their grid is tied to the whole frame. */
+  keepFrame?: boolean;
+  attempt?: number;
 }
 
 /** Whether the `lab` stage can take 8-bit pixels as they are, with no work on the host. */
@@ -36,20 +42,17 @@ function* frame(
   };
 }
 
-/**
- * Describes an image for the plan, and puts its pixels in a form that the backends take. `keepFrame` forbids
- * cropping to the mask, as clusters and videos need: their grid is tied to the whole frame.
- */
+/** Makes an image's plan, and puts its pixels in a form that the backends take. */
 export function* prepare(
   image: CheckedImage | GpuImage,
   options: SegmentOptions,
-  keepFrame = !!options.warmStart || options.connectivity === false,
+  { keepFrame = options.connectivity === false, attempt }: PrepareContext = {},
 ): Work<Prepared> {
   const { width, height } = image;
   if (!('data' in image)) {
     const found = yield* surveyMask(options.mask, width, height);
     const { shape, mask } = yield* frame({ ...rgbaShape(width, height), area: found.area }, found.mask, keepFrame);
-    return { shape, pixels: { source: image, mask } };
+    return { plan: makePlan(shape, options, attempt), pixels: { source: image, mask } };
   }
 
   const found = yield* survey(image, options, keepsUnits(options));
@@ -59,10 +62,10 @@ export function* prepare(
   const whole = { ...rgbaShape(width, height), area, channels: raw ? found.bands : 3, raw, ranges, byteChannels };
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
   const data = yield* cropTo(shape, image.data, width, image.channels);
-  if (byteChannels) return { shape, pixels: { source: data as Uint8Array, mask } };
+  const plan = makePlan(shape, options, attempt);
+  if (byteChannels) return { plan, pixels: { source: data as Uint8Array, mask } };
 
-  const plan = makePlan(shape, options);
   const levels = yield* toLevels({ ...image, data, width: shape.width, height: shape.height }, found, plan);
   if (options.sigma) yield* smooth(levels, mask, plan.constants, options.sigma);
-  return { shape, pixels: { source: levels, mask } };
+  return { plan, pixels: { source: levels, mask } };
 }

@@ -1,8 +1,8 @@
 // Finds the range of deep samples. It is their extremes, but for outliers: a lone hot pixel is clamped,
 // and a patch of them is an object, which gets enough room to stand out and no more.
 
-import { inBands, type Work } from '../pacer.js';
-import type { Range } from '../types.js';
+import { inSlices, type Work } from '../base/pacer.js';
+import type { Range } from '../base/types.js';
 import type { Coverage } from './missing.js';
 import type { CheckedImage } from './raw-image.js';
 
@@ -39,7 +39,7 @@ function* drawPixels({ width, height }: CheckedImage, { mask, area }: Coverage):
     return start + ((Math.imul(draw * draw, 0x9e3779b1) >>> 8) % share);
   });
   let [draw, rank] = [0, 0];
-  yield* inBands(width, mask ? height : 0, (firstRow, endRow) => {
+  yield* inSlices(width, mask ? height : 0, (firstRow, endRow) => {
     for (let pixel = firstRow * width; mask && pixel < endRow * width; pixel++) {
       if (mask[pixel] !== 0 && rank++ === pixels[draw]) pixels[draw++] = pixel;
     }
@@ -136,7 +136,7 @@ export function* measureRanges(image: CheckedImage, coverage: Coverage, bands: n
     groups.push({ group, bulk, spread, fence, ordinary: [...bulk], objects: [...bulk], all: [...bulk] });
     yield;
   }
-  yield* inBands(width * channels, height, (firstRow, endRow) => {
+  yield* inSlices(width * channels, height, (firstRow, endRow) => {
     for (const each of groups) scan(each.group, each.fence, each, firstRow * width, endRow * width);
   });
 

@@ -1,6 +1,6 @@
-import { checkFlag, checkInteger, checkLength, checkType, complaint, kindOf } from '../errors.js';
-import { checkMask, checkNodata, checkSize, MAX_CHANNELS } from '../options.js';
-import type { RawImage, Samples } from '../types.js';
+import { checkFlag, checkInteger, checkLength, checkType, complaint, kindOf } from '../base/errors.js';
+import { checkMask, checkNodata, checkSize, MAX_CHANNELS } from '../base/options.js';
+import type { RawImage, Samples } from '../base/types.js';
 
 export interface CheckedImage extends RawImage {
   channels: number;

@@ -1,6 +1,6 @@
-import type { GpuImage, Tile } from '../backend.js';
-import { SlicError } from '../errors.js';
-import { inBands, type Work } from '../pacer.js';
+import { SlicError } from '../base/errors.js';
+import { inSlices, type Work } from '../base/pacer.js';
+import type { GpuImage, Tile } from '../plan/backend.js';
 import { unreadable } from './browser-image.js';
 import type { CheckedImage } from './raw-image.js';
 
@@ -79,7 +79,7 @@ export function* readPixels({ image, width, height }: GpuImage): Work<CheckedIma
     for (let stripTop = 0; stripTop < bitmap.height; stripTop += stripRows) {
       const rows = Math.min(stripRows, bitmap.height - stripTop);
       const strip = readStrip(bitmap, stripTop, rows);
-      yield* inBands(bitmap.width / 16, rows, (firstRow, endRow) => {
+      yield* inSlices(bitmap.width / 16, rows, (firstRow, endRow) => {
         for (let row = firstRow; row < endRow; row++)
           data.set(strip.subarray(row * rowBytes, (row + 1) * rowBytes), 4 * ((top + stripTop + row) * width + left));
       });

@@ -1,4 +1,4 @@
-import { inBands, type Work } from '../pacer.js';
+import { inSlices, type Work } from '../base/pacer.js';
 import type { Constants } from '../plan/constants.js';
 
 /** Whole weights, so that the result does not rest on an engine's last bit of exp. They sum to about 2^15. */
@@ -116,7 +116,7 @@ export function* smooth(levels: Uint16Array, mask: Uint8Array | undefined, const
       constants,
       vertical,
     };
-    yield* inBands(width * groups * (weights.length >> 1), height, (firstRow, endRow) => {
+    yield* inSlices(width * groups * (weights.length >> 1), height, (firstRow, endRow) => {
       for (let y = firstRow; y < endRow; y++) blurRow(blur, y);
     });
   }

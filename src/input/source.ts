@@ -1,11 +1,11 @@
-import type { GpuImage } from '../backend.js';
-import { checkType, kindOf } from '../errors.js';
-import { checkTexture, isTexture } from '../gpu/upload.js';
-import { checkSize } from '../options.js';
-import type { Platform } from '../platform.js';
-import type { ImageSource } from '../types.js';
+import { checkType, kindOf } from '../base/errors.js';
+import { checkSize } from '../base/options.js';
+import type { Platform } from '../base/platform.js';
+import type { ImageSource } from '../base/types.js';
+import type { GpuImage } from '../plan/backend.js';
 import { closeTiles, isBlob, isDrawable, snapshot, unreadable } from './browser-image.js';
 import { type CheckedImage, checkRawImage } from './raw-image.js';
+import { checkTexture, isTexture } from './texture.js';
 
 export type Picture = CheckedImage | GpuImage;
 

@@ -1,7 +1,7 @@
-import { checkLength } from '../errors.js';
-import type { SampleOptions, SegmentOptions } from '../options.js';
-import { inBands, type Work } from '../pacer.js';
-import type { Range } from '../types.js';
+import { checkLength } from '../base/errors.js';
+import type { SampleOptions, SegmentOptions } from '../base/options.js';
+import { inSlices, type Work } from '../base/pacer.js';
+import type { Range } from '../base/types.js';
 import { type ChannelRoles, rolesOf } from './channels.js';
 import { type Coverage, findCoverage } from './missing.js';
 import { measureRanges } from './ranges.js';
@@ -20,7 +20,7 @@ function* findVisible(image: CheckedImage, given: Uint8Array | undefined): Work<
   const { data, width, height, channels } = image;
   const mask = new Uint8Array(width * height);
   const found = { area: 0, opaque: Number.MIN_VALUE };
-  yield* inBands(width, height, (firstRow, endRow) => {
+  yield* inSlices(width, height, (firstRow, endRow) => {
     for (let pixel = firstRow * width; pixel < endRow * width; pixel++) {
       const alpha = data[(pixel + 1) * channels - 1];
       if (alpha <= 0 || given?.[pixel] === 0) continue;

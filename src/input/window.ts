@@ -1,5 +1,5 @@
-import { inBands, type Work } from '../pacer.js';
-import type { Samples } from '../types.js';
+import { inSlices, type Work } from '../base/pacer.js';
+import type { Samples } from '../base/types.js';
 
 /** The part of a frame that is segmented. */
 export interface Window {
@@ -12,7 +12,7 @@ export interface Window {
 /** The smallest window that holds a mask; one pixel for an empty mask. */
 export function* boundsOf(mask: Uint8Array, width: number, height: number): Work<Window> {
   let [left, top, right, bottom] = [width, height, 0, 0];
-  yield* inBands(width, height, (firstRow, endRow) => {
+  yield* inSlices(width, height, (firstRow, endRow) => {
     for (let y = firstRow; y < endRow; y++) {
       let first = 0;
       while (first < width && mask[y * width + first] === 0) first++;
@@ -33,7 +33,7 @@ export function* cropTo<Data extends Samples>(
 ): Work<Data> {
   if (width === frameWidth) return data.subarray(top * width * channels, (top + height) * width * channels) as Data;
   const cropped = new (data.constructor as new (length: number) => Data)(width * height * channels);
-  yield* inBands(width, height, (firstRow, endRow) => {
+  yield* inSlices(width, height, (firstRow, endRow) => {
     for (let y = firstRow; y < endRow; y++) {
       const start = ((top + y) * frameWidth + left) * channels;
       cropped.set(data.subarray(start, start + width * channels), y * width * channels);

@@ -1,7 +1,7 @@
-import { checkInteger } from '../errors.js';
+import { checkInteger } from '../base/errors.js';
+import { MAX_CHANNELS } from '../base/options.js';
+import type { Samples } from '../base/types.js';
 import { type CheckedImage, checkSampleCount } from '../input/raw-image.js';
-import { MAX_CHANNELS } from '../options.js';
-import type { Samples } from '../types.js';
 import { unreadable } from './image-file.js';
 
 /** What a band of a file holds. */

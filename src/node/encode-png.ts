@@ -1,8 +1,8 @@
 import sharp from 'sharp';
+import type { LabelMap } from '../base/types.js';
 import { checkLabelMap } from '../regions/check.js';
 import type { RgbaImage } from '../regions/rgba.js';
 import { mapLabels } from '../regions/runs.js';
-import type { LabelMap } from '../types.js';
 
 const MASKED_IN_PNG = 65535;
 /** zlib's fast end: several times quicker than its default, for files about a tenth larger. */

@@ -1,5 +1,5 @@
 import { open } from 'node:fs/promises';
-import { messageOf, SlicError } from '../errors.js';
+import { messageOf, SlicError } from '../base/errors.js';
 
 /** A path, or the bytes of a file. */
 export type ImageFile = string | Uint8Array;

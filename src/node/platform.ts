@@ -1,5 +1,5 @@
-import { messageOf, SlicError } from '../errors.js';
-import type { Platform } from '../platform.js';
+import { messageOf, SlicError } from '../base/errors.js';
+import type { Platform } from '../base/platform.js';
 
 /** Held for the life of the process: Dawn crashes if this is collected while a device is in use. */
 let dawn: Promise<GPU> | undefined;

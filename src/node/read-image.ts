@@ -1,7 +1,7 @@
 import threads from 'node:worker_threads';
-import { type Check, checkInteger, checkOptions, checkType, kindOf } from '../errors.js';
+import { type Check, checkInteger, checkOptions, checkType, kindOf } from '../base/errors.js';
+import { MAX_CHANNELS } from '../base/options.js';
 import type { CheckedImage } from '../input/raw-image.js';
-import { MAX_CHANNELS } from '../options.js';
 import { type ImageFile, type ImageHeader, type OpenFile, openFile } from './image-file.js';
 import { isJpeg, tidyJpeg } from './jpeg-header.js';
 import { readPicture, readPictureHeader } from './read-picture.js';

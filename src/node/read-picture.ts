@@ -1,8 +1,8 @@
 // Everything that sharp decodes.
 import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
+import { checkSize } from '../base/options.js';
 import type { CheckedImage } from '../input/raw-image.js';
-import { checkSize } from '../options.js';
 import { chooseBands, describeBands, pickChannels, RGB, type Role } from './bands.js';
 import { damaged, type ImageFile, type ImageHeader, severalPlanes, throwDamaged, unreadable } from './image-file.js';
 import { PHOTOMETRIC, singleStripTiff } from './tiff/single-strip.js';

@@ -1,4 +1,4 @@
-import type { SegmentOptions } from '../options.js';
+import type { SegmentOptions } from '../base/options.js';
 import { LINEAR_SUBSTEPS } from './color-tables.js';
 import type { Extent, Grid } from './grid.js';
 import { BLUR_LIMIT, TILE } from './layout.js';
@@ -18,28 +18,17 @@ export interface ImageShape extends Extent, SampleFormat {
 
 /** The shape of unmasked RGBA bytes. */
 export function rgbaShape(width: number, height: number): ImageShape {
+  const window = { width, height, left: 0, top: 0, frameWidth: width, frameHeight: height };
   return {
-    width,
-    height,
+    ...window,
     area: width * height,
+    masked: false,
     channels: 3,
     raw: false,
     ranges: [[0, 255]],
     byteChannels: 4,
-    masked: false,
-    left: 0,
-    top: 0,
-    frameWidth: width,
-    frameHeight: height,
   };
 }
-
-/** Change that `hold` takes for noise, in units of colour at steadiness 1. See docs/video.md. */
-const NOISE = { drift: 6.5, churn: 17, outlier: 48, margin: 16 };
-/** Noise at lattice steps 1 and 2, against that on a coarser one, where a tile averages more pixels. */
-const GRAIN = [2, 1.35];
-/** A tile whose mean colour moves this far votes for a scene cut. */
-const CUT_DRIFT = 24;
 
 /**
  * The integers that every stage reads: a plain object on the CPU, a uniform on the GPU.
@@ -57,9 +46,6 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const latticeHeight = Math.ceil(height / latticeStep);
   const meanArea = Math.max(area / Math.max(target, 1), 1);
   const steps = (units = 0): number => Math.round(units * scale.costUnit);
-  const noise = (units: number): number => (options.warmStart ? steps(units * (options.steadiness ?? 1)) : 0);
-  // Most of the noise is in a and b, which the published methods weigh half as much.
-  const grain = tuning ? (GRAIN[latticeStep - 1] ?? 1) : 1;
   const gain = (factor: number): number => (shape.raw ? 0 : Math.round(factor));
   const clusterScale = Math.round((scale.cellLength * 65536) / cellSize);
   const adaptive = options.compactness === 'adaptive';
@@ -114,13 +100,6 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     speckArea: cellSize === 1 ? 0 : Math.floor(((tuning?.speckShare ?? 0) * meanArea) / (latticeStep * latticeStep)),
     /** `refine`: the reward for each neighbour that agrees. */
     smoothness: steps(tuning && tuning.smoothness * Math.sqrt(scale.stiffness)),
-    /** A tile has changed when its mean moves by `drift`, its samples by `churn`, or one by `outlier`. */
-    drift: noise(NOISE.drift * grain),
-    churn: noise(NOISE.churn * grain),
-    outlier: noise(NOISE.outlier * grain),
-    cutDrift: steps(CUT_DRIFT),
-    /** In a still tile, the reward for staying on the same side of a boundary as in the last frame. */
-    margin: noise(NOISE.margin),
   };
 }
 

@@ -1,5 +1,6 @@
-import { checkSegmentOptions, checkSize, type SegmentOptions } from '../options.js';
+import { checkSegmentOptions, checkSize, type SegmentOptions } from '../base/options.js';
 import { rgbaShape } from './constants.js';
+import { clusterPasses } from './passes.js';
 import { makePlan } from './plan.js';
 
 export interface PlanSummary {
@@ -18,7 +19,10 @@ export function describePlan(
 ): PlanSummary {
   checkSize(width, height);
   checkSegmentOptions(options);
-  const { grid, constants, firstPasses } = makePlan(rgbaShape(width, height), options);
-  const searchSteps = firstPasses.filter(({ stage }) => stage === 'assign').map(({ step }) => step << constants.shift);
+  const plan = makePlan(rgbaShape(width, height), options);
+  const { grid, constants } = plan;
+  const searchSteps = clusterPasses(plan, false)
+    .filter(({ stage }) => stage === 'assign')
+    .map(({ step }) => step << constants.shift);
   return { cellSize: grid.cellSize, columns: grid.columns, rows: grid.rows, searchSteps };
 }

@@ -1,4 +1,4 @@
-import type { SegmentOptions } from '../options.js';
+import type { SegmentOptions } from '../base/options.js';
 import type { Method } from './methods.js';
 
 const DEFAULT_SUPERPIXELS = 400;

@@ -14,14 +14,48 @@ export const SUM_SPREAD = 4;
 export const PIECE_CLUSTER = 3;
 export const PIECE_BEFORE = 4;
 export const SUM_COLOR = 5;
+export const sumStride = (channels: number): number => SUM_COLOR + channels;
 
 /** A centre: scaled x and y, spread, its label in the last frame, then the channels in groups of four. */
 export const CENTER_SPREAD = 2;
-export const CENTER_FOREBEAR = 3;
+export const CENTER_ORIGIN = 3;
 export const CENTER_COLOR = 4;
+export const centerStride = ({ groups }: { groups: number }): number => CENTER_COLOR + 4 * groups;
 
 /** A border: two pieces, its length in sample edges, and the contrast summed along it. */
 export const BORDER_FIELDS = 4;
+/** A planar graph has fewer borders than this, so the GPU's hash table of them is at most 3/4 full. */
+export const BORDERS_PER_PIECE = 3;
+export const SLOTS_PER_PIECE = 4;
+/** Slots that a border may try. At the table's fullest, each further one is needed about 0.6 times as often. */
+export const MOST_PROBES = 256;
+
+/** A job's counters, each as wide as a sum. */
+export const COUNT_PIECES = 0;
+export const COUNT_BORDERS = 1;
+export const COUNT_REGIONS = 2;
+/** Of the tiles that `hold` looked at: those that are not still, and those that changed by enough for a scene cut. */
+export const COUNT_CHANGED_TILES = 3;
+export const COUNT_CUT_TILES = 4;
+/** VLFeat's stopping test. */
+export const CONVERGED = 5;
+export const ENERGY = 6;
+export const LAST_ENERGY = 7;
+export const FIRST_ENERGY = 8;
+/** On the CPU only. */
+export const COUNT_DISTANCES = 9;
+export const COUNT_FRAGMENTS = 10;
+/** On the GPU only: a border found no slot. */
+export const BORDER_LOST = 11;
+export const COUNTERS = 12;
+
+/** Threads in a workgroup: the most that compatibility mode allows. */
+export const WORKGROUP = 128;
+
+/** The GPU numbers things by marking bits. This many words of them share one count. */
+export const CHUNK_WORDS = 16;
+export const chunksFor = (bits: number): number => Math.ceil(bits / (32 * CHUNK_WORDS));
+export const markWords = (bits: number): number => (CHUNK_WORDS + 1) * chunksFor(bits);
 
 /** Added to a and b, so that every feature lies in 0..2^15 - 1. */
 export const CHROMA_BIAS = 16384;

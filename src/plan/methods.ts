@@ -1,5 +1,4 @@
-export const METHOD_NAMES = ['fast', 'precise', 'slic', 'subsampled', 'vlfeat'] as const;
-export type MethodName = (typeof METHOD_NAMES)[number];
+import type { MethodName } from '../base/options.js';
 
 /** What the tuned methods add. Colour amounts are in units of lightness; all are for compactness 10. */
 export interface Tuning {

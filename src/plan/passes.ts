@@ -1,10 +1,8 @@
-import type { SegmentOptions } from '../options.js';
 import type { Constants } from './constants.js';
-import type { Grid } from './grid.js';
 import { TILE } from './layout.js';
-import type { Method } from './methods.js';
+import type { Plan } from './plan.js';
 
-/** Each has a shader in shaders/ and a twin in src/cpu/ of the same name. */
+/** Each has a shader in shaders/ and a twin in src/cpu/stages/ of the same name. */
 export type Stage =
   | 'lab'
   | 'seed'
@@ -22,32 +20,38 @@ export type Stage =
   | 'refine'
   | 'number';
 
-/** The integers that differ from pass to pass. Flags are 0 or 1. */
-export interface PassSettings {
+/** The integers that differ from pass to pass, with their defaults. Flags are 0 or 1. */
+export const PASS_SETTINGS = {
   /** Distance between the samples visited: in lattice samples before the merge, in pixels after it. */
-  step: number;
+  step: 1,
   /** `assign`: search `reach` x `reach` cells. */
-  reach: number;
+  reach: 0,
   /** Keep the clusters' sums in step with the labels. */
-  accumulate: number;
-  /** Still tiles keep what they had in the last frame. */
-  warm: number;
-  /** `update`: reseed the clusters that are empty or stray. Unless `warm`, it then zeroes the sums. */
-  reseed: number;
-  /** The frame's number in its video. */
-  frame: number;
+  accumulate: 0,
   /** `refine`: which quarter of the pixels. `converge`: the iteration. */
-  phase: number;
+  phase: 0,
   /** `paint` and `number`: the labels are merged regions, not clusters. */
-  merged: number;
-}
+  merged: 0,
+  /** Still tiles keep what they had in the last frame. */
+  warm: 0,
+  /** `update`: reseed the clusters that are empty or stray. Unless `warm`, it then zeroes the sums. */
+  reseed: 0,
+  /** The frame's number in its video. */
+  frame: 0,
+  /** `hold`: a tile has changed when its mean moves by `drift`, its samples by `churn`, or one by `outlier`. */
+  drift: 0,
+  churn: 0,
+  outlier: 0,
+  cutDrift: 0,
+  /** In a still tile, the reward for staying on the same side of a boundary as in the last frame. */
+  margin: 0,
+};
 
-export interface Pass extends PassSettings {
-  stage: Stage;
-}
+export type PassSettings = Partial<typeof PASS_SETTINGS>;
+export type Pass = typeof PASS_SETTINGS & { stage: Stage };
 
-export function pass(stage: Stage, settings: Partial<PassSettings> = {}): Pass {
-  return { stage, step: 1, reach: 0, accumulate: 0, warm: 0, reseed: 0, frame: 0, phase: 0, merged: 0, ...settings };
+export function pass(stage: Stage, settings: PassSettings = {}): Pass {
+  return { stage, ...PASS_SETTINGS, ...settings };
 }
 
 /**
@@ -59,63 +63,47 @@ export type Start = 'cold' | 'moving' | 'held';
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
 
+/** One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for. */
+function reachOf({ grid, method, merge }: Plan): number {
+  return grid.cellSize === 1 && !(method.vlfeat && !merge) ? 1 : method.reach;
+}
+
+/** One search that leaves every lattice sample with a cluster. */
+export function searchPasses(plan: Plan, settings: PassSettings): Pass[] {
+  const { grid, method, constants } = plan;
+  const reach = reachOf(plan);
+  const isSubsampled = reach > 1 && grid.cellSize / grid.sampleStep >= method.subsampleFrom;
+  const searchStep = (grid.sampleStep >> constants.shift) << +isSubsampled;
+  const passes = [pass('assign', { step: searchStep, reach, ...settings })];
+  for (let step = searchStep >> 1; step >= 1; step >>= 1) passes.push(pass('fill', { step, ...settings }));
+  return passes;
+}
+
 /** From pixels to a cluster for every lattice sample. `keepSums` leaves the sums true to the last labels. */
-export function clusterPasses(
-  constants: Constants,
-  options: SegmentOptions,
-  method: Method,
-  grid: Grid,
-  { start, frame, keepSums }: { start: Start; frame: number; keepSums: boolean },
-): Pass[] {
-  const { tuning } = method;
-  // One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for.
-  const reach = grid.cellSize === 1 && !(method.vlfeat && options.connectivity === false) ? 1 : method.reach;
-  const sampleStep = grid.sampleStep >> constants.shift;
-  const cellSamples = grid.cellSize / grid.sampleStep;
-  const lastStep = reach > 1 && cellSamples >= method.subsampleFrom ? 2 * sampleStep : sampleStep;
-  const lastSearch = (settings: Partial<PassSettings>): Pass[] => {
-    const passes = [pass('assign', { step: lastStep, reach, ...settings })];
-    for (let step = lastStep >> 1; step >= 1; step >>= 1) passes.push(pass('fill', { step, ...settings }));
-    return passes;
-  };
-
-  if (start === 'held') {
-    const warm = { warm: 1, accumulate: 1, frame };
-    const release = [pass('update', { ...warm, reseed: 1 }), pass('lab', warm), pass('hold', warm), pass('seed', warm)];
-    return [...release, ...lastSearch(warm)];
-  }
-  if (start === 'moving') {
-    // Here `hold` only counts the tiles that changed, and a quarter of them will do.
-    const passes = [
-      pass('lab'),
-      pass('hold', { step: 2 }),
-      pass('update', { reseed: 1 }),
-      ...lastSearch({ accumulate: 1 }),
-    ];
-    // The published methods need longer to settle.
-    return tuning ? passes : [...passes, pass('update'), ...lastSearch({ accumulate: 1 })];
-  }
-
-  const step = tuning && cellSamples >= COARSE_CELL_SAMPLES ? 2 * sampleStep : lastStep;
+export function clusterPasses(plan: Plan, keepSums: boolean): Pass[] {
+  const { grid, method, constants } = plan;
+  const reach = reachOf(plan);
+  const search = searchPasses(plan, { accumulate: 1 });
+  const isCoarse = method.tuning && grid.cellSize / grid.sampleStep >= COARSE_CELL_SAMPLES;
+  const step = isCoarse ? 2 * (grid.sampleStep >> constants.shift) : search[0].step;
   const passes = [pass('lab'), pass('seed')];
   // A seed may fall on a masked pixel, so masked clusters start from their cell's mean.
   if (constants.masked) passes.push(pass('assign', { step, reach: 1, accumulate: 1 }), pass('update'));
-  const iterations = reach === 1 ? 1 : (options.iterations ?? method.iterations);
-  for (let iteration = 0; iteration < iterations - 1; iteration++) {
-    passes.push(...(tuning ? [pass('assign', { step, reach, accumulate: 1 })] : lastSearch({ accumulate: 1 })));
-    passes.push(pass('update'));
+  for (let iteration = 0; reach > 1 && iteration < (plan.options.iterations ?? method.iterations) - 1; iteration++) {
+    passes.push(...(method.tuning ? [pass('assign', { step, reach, accumulate: 1 })] : search), pass('update'));
     if (method.vlfeat) passes.push(pass('converge', { phase: iteration }));
   }
-  return [...passes, ...lastSearch({ accumulate: +keepSums })];
+  return [...passes, ...searchPasses(plan, { accumulate: +keepSums })];
 }
 
 /** From clusters to the graph of connected pieces. */
-export function graphPasses(constants: Constants): Pass[] {
+export function graphPasses({ constants }: Plan): Pass[] {
   return [pass('pieces'), ...(constants.speckArea ? [pass('absorb')] : []), pass('measure'), pass('borders')];
 }
 
 /** From the lattice to a final label for every pixel. */
-export function labelPasses(constants: Constants, sweeps: number, settings: Partial<PassSettings>): Pass[] {
+export function labelPasses({ constants, sweeps, merge }: Plan, given: PassSettings): Pass[] {
+  const settings = { ...given, merged: +!!merge };
   const passes = [pass('paint', settings)];
   for (let step = (1 << constants.shift) >> 1; step >= 1; step >>= 1)
     passes.push(pass('expand', { ...settings, step }));
@@ -148,9 +136,4 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
     default:
       return every(latticeWidth, latticeHeight, step);
   }
-}
-
-export function tileCount(constants: Constants): number {
-  const [across, down] = extentOf(pass('hold'), constants);
-  return across * down;
 }

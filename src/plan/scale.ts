@@ -1,5 +1,5 @@
-import type { SegmentOptions } from '../options.js';
-import type { Range } from '../types.js';
+import type { SegmentOptions } from '../base/options.js';
+import type { Range } from '../base/types.js';
 import { CHROMA_BIAS, PULL_SHIFT } from './layout.js';
 import type { Method } from './methods.js';
 

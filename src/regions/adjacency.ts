@@ -1,6 +1,6 @@
-import { BorderTable } from '../connectivity/border-table.js';
+import type { LabelMap } from '../base/types.js';
+import { BorderTable } from '../graph/border-table.js';
 import { BORDER_FIELDS } from '../plan/layout.js';
-import type { LabelMap } from '../types.js';
 import { checkLabelMap } from './check.js';
 import { forEachRun } from './runs.js';
 

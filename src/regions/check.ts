@@ -1,7 +1,7 @@
-import { checkInteger, checkLength, checkType, complaint, kindOf } from '../errors.js';
+import { checkInteger, checkLength, checkType, complaint, kindOf } from '../base/errors.js';
+import { checkSize } from '../base/options.js';
+import type { LabelMap, RawImage } from '../base/types.js';
 import { type CheckedImage, checkRawImage } from '../input/raw-image.js';
-import { checkSize } from '../options.js';
-import type { LabelMap, RawImage } from '../types.js';
 
 /** A label map whose regions are each one 4-connected piece: any but a `ClusterMap`. */
 export type ConnectedMap = LabelMap & { connected?: true };

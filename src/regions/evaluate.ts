@@ -1,5 +1,5 @@
-import { checkLength, checkType, complaint } from '../errors.js';
-import type { LabelMap, RawImage } from '../types.js';
+import { checkLength, checkType, complaint } from '../base/errors.js';
+import type { LabelMap, RawImage } from '../base/types.js';
 import { checkLabelMap, checkSameSize } from './check.js';
 import { regionPixels } from './pixels.js';
 import { splitIntoPieces } from './split.js';

@@ -1,5 +1,5 @@
-import { checkLength, checkOptions, checkType, complaint, kindOf } from '../errors.js';
-import type { LabelMap, RawImage, Samples } from '../types.js';
+import { checkLength, checkOptions, checkType, complaint, kindOf } from '../base/errors.js';
+import type { LabelMap, RawImage, Samples } from '../base/types.js';
 import { checkImageOf, checkLabelMap } from './check.js';
 import { forEachRun, mapLabels } from './runs.js';
 import { regionStats } from './stats.js';

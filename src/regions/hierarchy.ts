@@ -1,16 +1,12 @@
-import { numberSets } from '../connectivity/graph.js';
-import { type CountRule, Merger } from '../connectivity/merge.js';
-import { borders } from '../cpu/borders.js';
-import { lab } from '../cpu/lab.js';
-import { measure } from '../cpu/measure.js';
-import { State } from '../cpu/state.js';
-import { checkInteger, checkOptions } from '../errors.js';
+import { checkInteger, checkOptions } from '../base/errors.js';
+import { type SegmentOptions, sampleChecks, segmentChecks } from '../base/options.js';
+import { runNow } from '../base/pacer.js';
+import type { LabelMap, RawImage } from '../base/types.js';
+import { graphOfLabels } from '../cpu/label-graph.js';
+import { Merger } from '../graph/merge.js';
+import { identity, numberSets } from '../graph/union-find.js';
 import { prepare } from '../input/prepare.js';
-import { type SegmentOptions, sampleChecks, segmentChecks } from '../options.js';
-import { runNow } from '../pacer.js';
-import { pass } from '../plan/passes.js';
-import { makePlan } from '../plan/plan.js';
-import type { LabelMap, RawImage } from '../types.js';
+import type { CountRule } from '../plan/merge-rule.js';
 import { type ConnectedMap, checkConnected, checkImageOf } from './check.js';
 import { mapLabels, unmaskedPixels } from './runs.js';
 
@@ -38,28 +34,14 @@ export function buildHierarchy(result: ConnectedMap, image: RawImage, given: Hie
     ...given,
     mask,
   } as const;
-  const { shape, pixels } = runNow(prepare(checkImageOf(result, image), options, true));
-  const { constants, merge } = makePlan(shape, options);
-
-  const state = new State();
-  state.setConstants(constants);
-  state.setPixels(pixels);
-  state.features = new Uint16Array(4 * constants.groups * labels.length);
-  state.clusters = new Int32Array(labels.length);
-  state.pieceOf = labels.slice();
-  state.parents = identity(count);
-  state.strands = count;
-  for (const stage of [lab, measure, borders]) stage(state, pass('lab'), 0, height);
+  const { plan, pixels } = runNow(prepare(checkImageOf(result, image), options, { keepFrame: true }));
+  const graph = graphOfLabels(result, pixels, plan.constants);
 
   const joins: number[] = [];
   const merger = new Merger();
   merger.onJoin = (kept, joined) => joins.push(kept, joined);
-  runNow(merger.merge(state.graph(), { ...(merge as CountRule), target: 1, largestArea: Infinity, pull: 0 }));
+  runNow(merger.merge(graph, { ...(plan.merge as CountRule), target: 1, largestArea: Infinity, pull: 0 }));
   return { labels, count, width, height, joins: Int32Array.from(joins), leastCount: merger.count };
-}
-
-function identity(length: number): Int32Array<ArrayBuffer> {
-  return new Int32Array(length).map((_, index) => index);
 }
 
 /** The level with exactly `count` regions. Each is a union of regions of every finer level. */

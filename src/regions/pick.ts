@@ -1,7 +1,7 @@
 // Positions are in image coordinates, as the polygons' are: pixel (x, y) covers x to x + 1 and y to y + 1.
 
-import { checkNumber, checkType, complaint } from '../errors.js';
-import type { LabelMap } from '../types.js';
+import { checkNumber, checkType, complaint } from '../base/errors.js';
+import type { LabelMap } from '../base/types.js';
 import { checkLabel, checkLabelMap } from './check.js';
 import { regionStats } from './stats.js';
 

@@ -1,4 +1,4 @@
-import type { LabelMap } from '../types.js';
+import type { LabelMap } from '../base/types.js';
 import { checkLabelMap } from './check.js';
 import { forEachRun } from './runs.js';
 

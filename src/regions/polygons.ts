@@ -1,10 +1,8 @@
-import { checkNumber, checkOptions, complaint } from '../errors.js';
+import { checkNumber, checkOptions, complaint } from '../base/errors.js';
+import type { Ring } from '../base/types.js';
 import { type ConnectedMap, checkConnected } from './check.js';
 import { forEachRun } from './runs.js';
 import { Simplifier } from './simplify.js';
-
-/** Closed: the last point repeats the first. */
-export type Ring = [x: number, y: number][];
 
 export interface PolygonOptions {
   /** How far, in pixels, a simplified outline may stray. Default 0: the exact pixel edges. */

@@ -1,9 +1,9 @@
+import type { SampleOptions } from '../base/options.js';
+import { runNow } from '../base/pacer.js';
+import type { LabelMap } from '../base/types.js';
 import { overGrey } from '../cpu/color.js';
 import { type CheckedImage, isBytes } from '../input/raw-image.js';
 import { survey } from '../input/survey.js';
-import type { SampleOptions } from '../options.js';
-import { runNow } from '../pacer.js';
-import type { LabelMap } from '../types.js';
 import { unmaskedPixels } from './runs.js';
 
 /** Fits `new ImageData(data, width, height)`, and sharp's raw input. */

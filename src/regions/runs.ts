@@ -1,4 +1,4 @@
-import type { LabelMap } from '../types.js';
+import type { LabelMap } from '../base/types.js';
 import { checkLabel, checkLabelMap } from './check.js';
 
 /** Calls `visit` for each run of one label in a row, masked runs too, with pixel indices. */

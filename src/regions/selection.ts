@@ -1,7 +1,7 @@
-import { checkFlag, checkOptions } from '../errors.js';
-import type { LabelMap } from '../types.js';
+import { checkFlag, checkOptions } from '../base/errors.js';
+import type { LabelMap, Ring } from '../base/types.js';
 import { checkLabelMap, type Selection, selectionFlags } from './check.js';
-import { type PolygonOptions, type Ring, tracePolygons } from './polygons.js';
+import { type PolygonOptions, tracePolygons } from './polygons.js';
 import { mapLabels } from './runs.js';
 import { splitIntoPieces } from './split.js';
 

@@ -1,5 +1,4 @@
-import type { LabelMap } from '../types.js';
-import type { Ring } from './polygons.js';
+import type { LabelMap, Ring } from '../base/types.js';
 
 type Point = Ring[number];
 

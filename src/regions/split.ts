@@ -1,20 +1,17 @@
-import { numberSets } from '../connectivity/graph.js';
-import { pieces } from '../cpu/pieces.js';
-import { State } from '../cpu/state.js';
-import type { Constants } from '../plan/constants.js';
+import type { LabelMap } from '../base/types.js';
+import { findFragments } from '../cpu/stages/pieces.js';
+import { numberSets } from '../graph/union-find.js';
+import { COUNT_FRAGMENTS, COUNTERS } from '../plan/layout.js';
 import { pass } from '../plan/passes.js';
-import type { LabelMap } from '../types.js';
 
 /** Gives each 4-connected piece of equal values a label of its own. -1 stays masked. */
 export function splitIntoPieces(values: Int32Array, width: number, height: number): LabelMap {
-  const state = new State();
-  state.constants = { latticeWidth: width } as Constants;
-  state.clusters = values as Int32Array<ArrayBuffer>;
-  for (const name of ['pieceOf', 'parents', 'areas', 'firstSamples'] as const)
-    state[name] = new Int32Array(values.length);
-  pieces(state, pass('pieces'), 0, height);
-  const { pieceOf: labels, parents } = state;
-  const count = numberSets(parents, state.strands);
+  const [labels, parents, areas, firstSamples] = [0, 0, 0, 0].map(() => new Int32Array(values.length));
+  const counters = new Float64Array(COUNTERS);
+  const band = { firstRow: 0, endRow: height };
+  const arrays = { clusters: values, pieceOf: labels, parents, areas, firstSamples, counters, band };
+  findFragments({ ...arrays, constants: { latticeWidth: width } }, pass('pieces'), 0, height);
+  const count = numberSets(parents, counters[COUNT_FRAGMENTS]);
   for (let pixel = 0; pixel < labels.length; pixel++) if (labels[pixel] >= 0) labels[pixel] = parents[labels[pixel]];
   return { labels, count, width, height };
 }

@@ -1,5 +1,5 @@
+import type { LabelMap, RawImage } from '../base/types.js';
 import type { CheckedImage } from '../input/raw-image.js';
-import type { LabelMap, RawImage } from '../types.js';
 import { checkImageOf, checkLabelMap } from './check.js';
 import { forEachRun } from './runs.js';
 

@@ -1,2 +1,2 @@
-export type { DrawStyle } from '../regions/style.js';
 export { createRenderer, type Renderer } from './renderer.js';
+export type { DrawStyle } from './style.js';

@@ -3,31 +3,49 @@ import shared from '../../shaders/render/shared.wgsl?raw';
 import summarize from '../../shaders/render/summarize.wgsl?raw';
 import bytes from '../../shaders/shared/bytes.wgsl?raw';
 import wide from '../../shaders/shared/wide.wgsl?raw';
-import { checkType, SlicError } from '../errors.js';
+import { checkType, SlicError } from '../base/errors.js';
+import { COPY_DST, RENDER_ATTACHMENT, UNIFORM } from '../base/gpu-usage.js';
+import { runNow } from '../base/pacer.js';
+import type { GpuClusters, GpuSegmentation, ImageSource, LabelMap } from '../base/types.js';
 import { BufferSet, writeBytes } from '../gpu/buffers.js';
-import { ImageTexture, isTexture, texelFlags } from '../gpu/upload.js';
-import { COPY_DST, RENDER_ATTACHMENT, UNIFORM } from '../gpu/usage.js';
+import { UniformLayout, wgslConstants } from '../gpu/generated.js';
+import { ImageTexture, TEXEL_FLAGS, texelFlags } from '../gpu/image-texture.js';
 import { takesBytes } from '../input/prepare.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { readPixels } from '../input/read-pixels.js';
 import { captureNow } from '../input/source.js';
-import { runNow } from '../pacer.js';
+import { isTexture } from '../input/texture.js';
+import { WORKGROUP } from '../plan/layout.js';
 import { checkLabelMap, checkSameSize } from '../regions/check.js';
 import { toRgba } from '../regions/rgba.js';
-import { type DrawStyle, resolveStyle } from '../regions/style.js';
-import type { GpuClusters, GpuSegmentation, ImageSource, LabelMap } from '../types.js';
+import { type DrawStyle, resolveStyle } from './style.js';
 
 export type Drawable = (LabelMap & { ids?: Int32Array }) | GpuSegmentation | GpuClusters;
 
-/** Pixels that a workgroup of `sum` covers, and regions that one of `finish` does. */
-const SUM_WIDTH = 8 * 16;
-const SUM_HEIGHT = 8;
-const FINISH_REGIONS = 64;
-const SUM_BYTES = 48;
+/** A workgroup of `sum` is SIDE x SIDE threads, each with STRETCH pixels of a row. A region's six sums take two words each. */
+const CONSTANTS = { SIDE: 8, STRETCH: 16, SUM_WORDS: 12, WORKGROUP };
+
+const STYLE = {
+  width: 0,
+  height: 0,
+  targetWidth: 0,
+  targetHeight: 0,
+  count: 0,
+  useMeans: 0,
+  boundary: 0,
+  center: 0,
+  texelFlags: 0,
+  srgbTarget: 0,
+};
+const styleLayout = /* @__PURE__ */ new UniformLayout('Style', 'u32', STYLE);
+
+function shaderOf(...files: string[]): string {
+  return [...files, shared, bytes, styleLayout.wgsl, wgslConstants({ ...CONSTANTS, ...TEXEL_FLAGS })].join('\n');
+}
 
 /** Draws regions over their picture on the GPU, and reads nothing back. */
 export class Renderer {
-  private readonly buffers: BufferSet;
+  private readonly buffers: BufferSet<'style' | 'paints' | 'sums' | 'dots' | 'labels'>;
   private readonly imageTexture: ImageTexture;
   private readonly computePipelines = new Map<string, GPUComputePipeline>();
   private readonly renderPipelines = new Map<GPUTextureFormat, GPURenderPipeline>();
@@ -39,7 +57,7 @@ export class Renderer {
     this.imageTexture = new ImageTexture(device);
   }
 
-  /** Fills `target`, scaling to its size, and submits. A lent result may be released straight after. */
+  /** Fills `target`, scaling to its size, and submits. A result on the GPU may be released straight after. */
   draw(target: GPUTexture, result: Drawable, image: Exclude<ImageSource, Blob>, style: DrawStyle = {}): void {
     if (this.destroyed) throw new SlicError('destroyed', 'This renderer has been destroyed. Create another.');
     checkType(
@@ -54,23 +72,16 @@ export class Renderer {
     const { regions, useMeans, boundary, center } = resolveStyle(result, style);
     const [texture, flags] = this.load(image, result, style);
 
-    const uniform = buffers.reserve('style', 48, 1, UNIFORM | COPY_DST);
-    const fields = [
-      width,
-      height,
-      target.width,
-      target.height,
-      count,
-      +useMeans,
-      boundary,
-      center,
-      flags,
-      +target.format.endsWith('srgb'),
-    ];
-    writeBytes(device, uniform, new Uint32Array(fields));
+    const words = new Int32Array(Object.keys(STYLE).length);
+    const sizes = { width, height, targetWidth: target.width, targetHeight: target.height, count };
+    const srgbTarget = +target.format.endsWith('srgb');
+    styleLayout.write(words, 0, { ...sizes, useMeans: +useMeans, boundary, center, texelFlags: flags, srgbTarget });
+    const uniform = buffers.reserve('style', words.byteLength, 1, UNIFORM | COPY_DST);
+    writeBytes(device, uniform, words);
+    const { SIDE, STRETCH, SUM_WORDS } = CONSTANTS;
     const paints = buffers.reserve('paints', regions.byteLength, 1.5);
     writeBytes(device, paints, regions);
-    const sums = buffers.reserve('sums', SUM_BYTES * count, 1.5);
+    const sums = buffers.reserve('sums', 4 * SUM_WORDS * count, 1.5);
     const dots = buffers.reserve('dots', 4 * Math.ceil((width * height) / 32));
     // By binding number.
     const resources = [
@@ -94,9 +105,9 @@ export class Renderer {
       buffers.clear(encoder, 'dots');
       const compute = encoder.beginComputePass({ label: 'summarize' });
       use(compute, this.computePipeline('sum'), [0, 1, 2, 3]);
-      compute.dispatchWorkgroups(Math.ceil(width / SUM_WIDTH), Math.ceil(height / SUM_HEIGHT));
+      compute.dispatchWorkgroups(Math.ceil(width / (SIDE * STRETCH)), Math.ceil(height / SIDE));
       use(compute, this.computePipeline('finish'), [0, 3, 4, 5]);
-      const workgroups = Math.max(Math.ceil(count / FINISH_REGIONS), 1);
+      const workgroups = Math.max(Math.ceil(count / WORKGROUP), 1);
       compute.dispatchWorkgroups(Math.min(workgroups, 4096), Math.ceil(workgroups / 4096));
       compute.end();
     }
@@ -163,7 +174,7 @@ export class Renderer {
     if (!pipeline) {
       const module = this.device.createShaderModule({
         label: 'summarize',
-        code: [summarize, shared, bytes, wide].join('\n'),
+        code: shaderOf(summarize, wide),
       });
       pipeline = this.device.createComputePipeline({
         label: entryPoint,
@@ -178,7 +189,7 @@ export class Renderer {
   private renderPipeline(format: GPUTextureFormat): GPURenderPipeline {
     let pipeline = this.renderPipelines.get(format);
     if (!pipeline) {
-      const module = this.device.createShaderModule({ label: 'draw', code: [draw, shared, bytes].join('\n') });
+      const module = this.device.createShaderModule({ label: 'draw', code: shaderOf(draw) });
       pipeline = this.device.createRenderPipeline({
         label: 'draw',
         layout: 'auto',

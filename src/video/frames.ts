@@ -1,5 +1,5 @@
-import { checkOptions, checkType, kindOf } from '../errors.js';
-import { segmentChecks } from '../options.js';
+import { checkOptions, checkType, kindOf } from '../base/errors.js';
+import { segmentChecks } from '../base/options.js';
 
 export interface FrameInfo {
   /** Seconds into the video. */

@@ -1,7 +1,7 @@
-import type { Regions } from '../backend.js';
-import { type PieceGraph, sumStride } from '../connectivity/graph.js';
-import { PIECE_CLUSTER, SUM_COUNT, SUM_X, SUM_Y } from '../plan/layout.js';
-import { sized } from '../sized.js';
+import { sized } from '../base/arrays.js';
+import type { PieceGraph } from '../graph/piece-graph.js';
+import type { Regions } from '../plan/backend.js';
+import { CENTER_ORIGIN, PIECE_CLUSTER, SUM_COUNT, SUM_X, SUM_Y, sumStride } from '../plan/layout.js';
 
 /** A cluster's list takes this many pieces, and after that only those of over 1/64 of the mean cluster. */
 const FREE_PLACES = 32;
@@ -45,13 +45,14 @@ export class Tracker {
     return lastRegions;
   }
 
-  /** Moves on to a new frame. Returns the region of the last one that each region continues, or -1. */
-  advance(graph: PieceGraph, { count, regionOf }: Regions, clusters: number, lastRegions?: Int32Array): Int32Array {
-    const forebears = new Int32Array(count).fill(-1);
-    if (lastRegions) inherit(graph, regionOf, lastRegions, this.ids.length, forebears);
+  /** Moves on to a new frame. Notes in each region's centre which region of the last frame it continues, or -1. */
+  advance(graph: PieceGraph, { count, regionOf, centers }: Regions, clusters: number, lastRegions?: Int32Array): void {
+    const origins = new Int32Array(count).fill(-1);
+    if (lastRegions) inherit(graph, regionOf, lastRegions, this.ids.length, origins);
     const ids = new Int32Array(count);
     for (let region = 0; region < count; region++) {
-      ids[region] = forebears[region] < 0 ? this.nextId++ & 0x7fffffff : this.ids[forebears[region]];
+      ids[region] = origins[region] < 0 ? this.nextId++ & 0x7fffffff : this.ids[origins[region]];
+      centers[(region * centers.length) / count + CENTER_ORIGIN] = origins[region];
     }
     this.ids = ids;
 
@@ -82,7 +83,6 @@ export class Tracker {
       pieces[4 * piece + 3] = sums[at + SUM_Y] / sums[at + SUM_COUNT];
       heads[cluster] = 4 * piece;
     }
-    return forebears;
   }
 }
 
@@ -92,14 +92,14 @@ function inherit(
   regionOf: Int32Array,
   lastRegions: Int32Array,
   lastCount: number,
-  forebears: Int32Array,
+  origins: Int32Array,
 ): void {
   // A claim is the area of one old region in one new one. It is kept at the first piece that makes it.
   const fields = sumStride(channels);
-  const heads = new Int32Array(forebears.length).fill(-1);
+  const heads = new Int32Array(origins.length).fill(-1);
   const links = new Int32Array(count);
   const claims = new Int32Array(count);
-  const strongest = new Int32Array(forebears.length);
+  const strongest = new Int32Array(origins.length);
   for (let piece = 0; piece < count; piece++) {
     if (lastRegions[piece] < 0) continue;
     const region = regionOf[piece];
@@ -112,18 +112,18 @@ function inherit(
     claims[claim] += sums[piece * fields + SUM_COUNT] | 0;
     if (claims[claim] <= strongest[region]) continue;
     strongest[region] = claims[claim];
-    forebears[region] = lastRegions[claim];
+    origins[region] = lastRegions[claim];
   }
 
-  const heirs = new Int32Array(lastCount).fill(-1);
-  for (let region = 0; region < forebears.length; region++) {
-    const old = forebears[region];
+  const successors = new Int32Array(lastCount).fill(-1);
+  for (let region = 0; region < origins.length; region++) {
+    const old = origins[region];
     if (old < 0) continue;
-    const rival = heirs[old];
-    if (rival >= 0 && strongest[rival] >= strongest[region]) forebears[region] = -1;
+    const other = successors[old];
+    if (other >= 0 && strongest[other] >= strongest[region]) origins[region] = -1;
     else {
-      if (rival >= 0) forebears[rival] = -1;
-      heirs[old] = region;
+      if (other >= 0) origins[other] = -1;
+      successors[old] = region;
     }
   }
 }

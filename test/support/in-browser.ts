@@ -186,14 +186,12 @@ export async function earlyFrames(event) {
 export async function largeImage() {
   const canvas = new OffscreenCanvas(8000, 5000);
   canvas.getContext('2d').drawImage(await createImageBitmap(await (await fetch(coffeeUrl)).blob()), 0, 0, 8000, 5000);
-  let turns = 0;
-  const timer = setInterval(() => turns++, 0);
   const { count, width } = await slic(canvas, { backend: 'cpu' });
-  clearInterval(timer);
-  const aborted = await slic(canvas, { backend: 'cpu', method: 'slic', signal: AbortSignal.timeout(1000) }).catch(
-    (error) => error.name,
-  );
-  return { count, width, turns, aborted };
+  // Only a timer stops this one, which would otherwise run a thousand iterations.
+  const controller = new AbortController();
+  const onProgress = () => setTimeout(() => controller.abort());
+  const options = { backend: 'cpu', method: 'slic', iterations: 1000, signal: controller.signal, onProgress };
+  return { count, width, aborted: await slic(canvas, options).catch((error) => error.name) };
 }
 
 /** Draws to a canvas on the GPU, and counts the bytes that differ from the CPU's drawing. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { Merger } from '../../src/connectivity/merge.js';
-import { runNow } from '../../src/pacer.js';
+import { runNow } from '../../src/base/pacer.js';
+import { Merger } from '../../src/graph/merge.js';
 
 /** Pieces in a row, as [area, colour]; returns the region of each. */
 function mergeRow(pieces, rule) {

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { dispatchesOf, slicesOf } from '../../src/gpu/dispatches.js';
-import { PARAMS_BYTES, ParamsLayout } from '../../src/gpu/params.js';
+import { DISPATCH_SETTINGS, dispatchesOfPhase, slicesOf } from '../../src/gpu/dispatches.js';
+import { PARAMS_BYTES } from '../../src/gpu/recorder.js';
+import { sizesOf } from '../../src/plan/buffers.js';
 import { rgbaShape } from '../../src/plan/constants.js';
-import { pass } from '../../src/plan/passes.js';
+import { clusterPasses, PASS_SETTINGS } from '../../src/plan/passes.js';
+import { phasesOf } from '../../src/plan/phases.js';
 import { makePlan } from '../../src/plan/plan.js';
 import { METHODS } from '../support/synthetic.js';
 
@@ -39,16 +41,16 @@ test('every constant is a 32-bit integer, and no distance can overflow', () => {
 
 test("a dispatch's parameters fit their block", () => {
   const { constants } = makePlan(rgbaShape(64, 64), {});
-  expect(4 * new ParamsLayout(constants, pass('lab')).wgsl.split(':').length).toBeLessThanOrEqual(PARAMS_BYTES);
+  const fields = [constants, PASS_SETTINGS, DISPATCH_SETTINGS].flatMap(Object.keys);
+  expect(new Set(fields).size).toBe(fields.length);
+  expect(4 * fields.length).toBeLessThanOrEqual(PARAMS_BYTES);
 });
 
 test('ordinary work is one submit, and long work is sliced for the watchdog', () => {
   const slices = (width, height, method) => {
-    const { constants, firstPasses } = makePlan(rgbaShape(width, height), { method });
-    return slicesOf(
-      firstPasses.flatMap((each) => dispatchesOf(each, constants, { pieceCapacity: 1000, regions: 0 })),
-      1,
-    ).length;
+    const plan = makePlan(rgbaShape(width, height), { method });
+    const { first } = phasesOf(plan, 'cold', clusterPasses(plan, false));
+    return slicesOf(dispatchesOfPhase(first, sizesOf(plan, 'cold', 1000, 0), { source: new Uint8Array() }), 1).length;
   };
   expect([slices(3840, 2160, 'fast'), slices(1920, 1080, 'slic'), slices(640, 480, 'vlfeat')]).toEqual([1, 1, 1]);
   expect(slices(10000, 10000, 'slic')).toBeGreaterThan(10);

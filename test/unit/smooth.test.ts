@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { runNow } from '../../src/base/pacer.js';
 import { smooth } from '../../src/input/smooth.js';
-import { runNow } from '../../src/pacer.js';
 import { paint, random } from '../support/synthetic.js';
 
 const TOP_LEVEL = 2 ** 15 - 1;

@@ -1,7 +1,7 @@
 // Puts a directory's strips or tiles together.
 import pMap from 'p-map';
+import type { Samples } from '../../base/types.js';
 import type { CheckedImage } from '../../input/raw-image.js';
-import type { Samples } from '../../types.js';
 import type { OpenFile } from '../image-file.js';
 import { codecOf } from './codecs.js';
 import { type Layout, rowsIn } from './layout.js';

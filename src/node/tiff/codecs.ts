@@ -1,6 +1,6 @@
 // A block's stored bytes, as samples. geotiff's own codecs drop LERC's mask, and cover neither fax nor WebP in Node.
 import type { LercData } from 'lerc';
-import type { Samples } from '../../types.js';
+import type { Samples } from '../../base/types.js';
 import { pickChannels } from '../bands.js';
 import { readFrame } from '../jpeg-header.js';
 import { decodePicture } from '../read-picture.js';

@@ -1,7 +1,7 @@
 // Where a directory's samples lie in the file, and in what form.
 import type { GeoTIFFImage } from 'geotiff';
-import type { SlicError } from '../../errors.js';
-import type { Samples } from '../../types.js';
+import type { SlicError } from '../../base/errors.js';
+import type { Samples } from '../../base/types.js';
 import { damaged, unreadable } from '../image-file.js';
 import { numbersOf } from './directories.js';
 import { PHOTOMETRIC } from './single-strip.js';

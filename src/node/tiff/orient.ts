@@ -1,5 +1,5 @@
+import type { Samples } from '../../base/types.js';
 import type { CheckedImage } from '../../input/raw-image.js';
-import type { Samples } from '../../types.js';
 import { samplesLike } from '../bands.js';
 
 interface Size {

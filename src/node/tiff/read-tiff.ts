@@ -1,6 +1,7 @@
 // Loaded only when a TIFF is met.
+
+import { checkSize } from '../../base/options.js';
 import type { CheckedImage } from '../../input/raw-image.js';
-import { checkSize } from '../../options.js';
 import { chooseBands, describeBands, pickChannels } from '../bands.js';
 import { type ImageHeader, type OpenFile, throwDamaged } from '../image-file.js';
 import { readPicture, readPictureHeader } from '../read-picture.js';

@@ -1,5 +1,6 @@
 // A block's decompressed bytes, as samples. geotiff's own steps misread big-endian and 64-bit predictors.
-import type { Samples } from '../../types.js';
+
+import type { Samples } from '../../base/types.js';
 import { type Layout, unsupported } from './layout.js';
 
 const PREDICTOR = { none: 1, horizontal: 2, floatingPoint: 3 };

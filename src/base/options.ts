@@ -1,0 +1,151 @@
+import {
+  type Check,
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkLength,
+  checkNumber,
+  checkOptions,
+  checkType,
+  complaint,
+  kindOf,
+} from './errors.js';
+import type { Mask, Range } from './types.js';
+
+export const METHOD_NAMES = ['fast', 'precise', 'slic', 'subsampled', 'vlfeat'] as const;
+export type MethodName = (typeof METHOD_NAMES)[number];
+
+/** Every option may also be `undefined`, which means its default. */
+type Optional<T> = { [Name in keyof T]?: T[Name] | undefined };
+
+/** How an image's samples are read. Drawings take these too. */
+export type SampleOptions = Optional<{
+  /** `'lab'` reads grey or sRGB; `'raw'` takes every channel as data. Default: `'lab'` where the image can be colour. */
+  colorSpace: 'lab' | 'raw';
+  /** Lowest and highest sample, of all channels or of each. Default: 0 to 255 for unsigned bytes, else measured. */
+  range: Range | readonly Range[];
+  /** The sample value that marks a missing pixel. It overrides the image's own. */
+  nodata: number;
+}>;
+
+export type SegmentOptions = SampleOptions &
+  Optional<{
+    /** How many regions. Default 400. Exact with `fast` and `precise`. */
+    superpixels: number;
+    /** The grid step in pixels, instead of `superpixels`. */
+    regionSize: number;
+    method: MethodName;
+    /** Higher is more regular. Default 10. `'adaptive'` is SLICO. */
+    compactness: number | 'adaptive';
+    iterations: number;
+    /** Regions of fewer pixels are merged away. */
+    minRegionSize: number;
+    /** False returns each pixel's cluster, before the merge. */
+    connectivity: boolean;
+    /** One byte per pixel; zero leaves the pixel out. */
+    mask: Mask;
+    /** Gaussian pre-smoothing, in pixels. */
+    sigma: number;
+    /** Continue from this segmenter's previous frame, and give `ids`. */
+    warmStart: boolean;
+    /** With `warmStart`: how much change counts as noise. Default 1. */
+    steadiness: number;
+    signal: AbortSignal;
+    /** The array to write the labels into. */
+    out: Int32Array;
+    /** Called with a fraction that rises to 1. */
+    onProgress: (fraction: number) => void;
+    /** Adds `profile` to the result. */
+    profile: boolean;
+  }>;
+
+export type SegmenterOptions = Optional<{
+  /** `'auto'` (default) takes a hardware adapter if there is one, else the CPU. */
+  backend: 'auto' | 'webgpu' | 'cpu';
+  /** Run on this device. It is never destroyed. */
+  device: GPUDevice;
+}>;
+
+const MAX_PIXELS = 2 ** 28;
+const MAX_SIDE = 2 ** 24;
+export const MAX_CHANNELS = 256;
+
+const positiveInteger: Check = (name, value) => checkInteger(name, value, 1);
+
+function instance(...kinds: string[]): Check {
+  return (name, value) => checkType(name, value, kinds.includes(kindOf(value)), `of type ${kinds.join(' or ')}`);
+}
+
+function checkRange(name: string, value: unknown): void {
+  const allowed = '[low, high], finite, with low below high; or one such pair per channel';
+  const pairs = Array.isArray(value) && Array.isArray(value[0]) ? value : [value];
+  for (const pair of pairs) {
+    const isPair = Array.isArray(pair) && pair.length === 2 && pair.every((end) => typeof end === 'number');
+    checkType(name, pair, isPair, allowed);
+    const [low, high] = pair as Range;
+    if (!(low < high && Number.isFinite(high - low))) throw new RangeError(complaint(name, allowed, pair));
+  }
+}
+
+export const checkNodata: Check = (name, value) => checkType(name, value, typeof value === 'number', 'a number');
+export const checkMask: Check = (name, value) => instance('Uint8Array', 'Uint8ClampedArray', 'Int8Array')(name, value);
+
+export const sampleChecks = (): Record<keyof SampleOptions, Check> => ({
+  colorSpace: (name, value) => checkChoice(name, value, ['lab', 'raw']),
+  range: checkRange,
+  nodata: checkNodata,
+});
+
+export const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
+  superpixels: positiveInteger,
+  regionSize: positiveInteger,
+  method: (name, value) => checkChoice(name, value, METHOD_NAMES),
+  compactness(name, value) {
+    if (value === 'adaptive') return;
+    const allowed = "a finite number above 0, or 'adaptive'";
+    checkType(name, value, typeof value === 'number', allowed);
+    if (!(Number.isFinite(value) && (value as number) > 0)) throw new RangeError(complaint(name, allowed, value));
+  },
+  iterations: (name, value) => checkInteger(name, value, 1, 1000),
+  minRegionSize: (name, value) => checkNumber(name, value, 0, Infinity),
+  connectivity: checkFlag,
+  ...sampleChecks(),
+  mask: checkMask,
+  sigma: (name, value) => checkNumber(name, value, 0, 64),
+  warmStart: checkFlag,
+  steadiness: (name, value) => checkNumber(name, value, 0, 10),
+  signal: instance('AbortSignal'),
+  out: instance('Int32Array'),
+  onProgress: (name, value) => checkType(name, value, typeof value === 'function', 'a function'),
+  profile: checkFlag,
+});
+
+/** Checks what can be checked without the image. */
+export function checkSegmentOptions(options: SegmentOptions): void {
+  checkOptions(options, segmentChecks());
+  const { superpixels, regionSize } = options;
+  if (superpixels !== undefined && regionSize !== undefined) {
+    throw new TypeError(`Give superpixels or regionSize, not both; got ${superpixels} and ${regionSize}`);
+  }
+}
+
+export function checkSegmenterOptions(options: SegmenterOptions): void {
+  checkOptions(options, {
+    backend: (name, value) => checkChoice(name, value, ['auto', 'webgpu', 'cpu']),
+    device: (name, value) => checkType(name, value, !!(value as GPUDevice | null)?.queue, 'a GPUDevice'),
+  });
+}
+
+export function checkSize(width: number, height: number): void {
+  checkInteger('width', width, 1, MAX_SIDE);
+  checkInteger('height', height, 1, MAX_SIDE);
+  if (width * height > MAX_PIXELS) {
+    throw new RangeError(`An image may have at most ${MAX_PIXELS} pixels; got ${width} x ${height}`);
+  }
+}
+
+export function checkOptionsFit({ mask, out }: SegmentOptions, width: number, height: number): void {
+  const meaning = `one per pixel of a ${width} x ${height} image`;
+  if (mask) checkLength('mask', mask, width * height, meaning);
+  if (out) checkLength('out', out, width * height, meaning);
+}

@@ -1,0 +1,37 @@
+import type { LabelMap } from '../base/types.js';
+import { BorderTable } from '../graph/border-table.js';
+import type { PieceGraph } from '../graph/piece-graph.js';
+import { identity } from '../graph/union-find.js';
+import type { Pixels } from '../plan/backend.js';
+import type { Constants } from '../plan/constants.js';
+import { sumStride } from '../plan/layout.js';
+import { pass } from '../plan/passes.js';
+import { inputArrays } from './arrays.js';
+import { borders } from './stages/borders.js';
+import { lab } from './stages/lab.js';
+import { measure } from './stages/measure.js';
+
+/** The graph of regions that are already labelled, each as one piece. The plan's lattice must be every pixel. */
+export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, constants: Constants): PieceGraph {
+  const { width, height, channels, groups } = constants;
+  const features = new Uint16Array(4 * groups * labels.length);
+  const pieceOf = new Int32Array(labels.length);
+  lab(
+    { ...inputArrays({ pixels }, constants), constants, features, fresh: features, clusters: pieceOf },
+    pass('lab'),
+    0,
+    height,
+  );
+  pieceOf.set(labels);
+  const pieceSums = new Float64Array(count * sumStride(channels));
+  measure({ constants, features, pieceOf, parents: identity(count), pieceSums }, pass('measure'), 0, height);
+  const borderTable = new BorderTable();
+  borderTable.reset(count);
+  borders(
+    { constants, features, pieceOf, borderTable, terms: new Int32Array(2 * width + 1) },
+    pass('borders'),
+    0,
+    height,
+  );
+  return { count, channels, sums: pieceSums, borderCount: borderTable.count, borders: borderTable.borders };
+}

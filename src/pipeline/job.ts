@@ -1,0 +1,90 @@
+// What the still and the video driver share.
+
+import type { SegmentOptions } from '../base/options.js';
+import type { Pacer } from '../base/pacer.js';
+import type { ResultInfo } from '../base/types.js';
+import { type MergeBias, Merger } from '../graph/merge.js';
+import type { PieceGraph } from '../graph/piece-graph.js';
+import { regionsOf } from '../graph/regions.js';
+import { type PrepareContext, type Prepared, prepare, takesBytes } from '../input/prepare.js';
+import { asBytes, type CheckedImage } from '../input/raw-image.js';
+import { readPixels } from '../input/read-pixels.js';
+import type { Picture } from '../input/source.js';
+import { isTexture } from '../input/texture.js';
+import type { Backend, GpuImage, LabelTarget, Regions, Workspace } from '../plan/backend.js';
+import { rgbaShape } from '../plan/constants.js';
+import type { MergeRule } from '../plan/merge-rule.js';
+import { type Phase, phasesOf } from '../plan/phases.js';
+import { makePlan, type Plan } from '../plan/plan.js';
+
+/** One image on one backend. */
+export interface Job {
+  backend: Backend;
+  picture: Picture;
+  options: SegmentOptions;
+  output: LabelTarget;
+  pacer: Pacer;
+}
+
+/** What a result holds beside its labels. */
+export type Outcome = Pick<ResultInfo, 'count' | 'ids'>;
+
+/** Runs `use` on a workspace of its own. */
+export async function withWorkspace<Result>(
+  backend: Backend,
+  use: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const workspace = backend.open();
+  let succeeded = false;
+  try {
+    const result = await use(workspace);
+    succeeded = true;
+    return result;
+  } finally {
+    workspace.close(succeeded);
+  }
+}
+
+/** A phase of no passes gives back its pixels, as RGBA bytes. */
+async function readTexture({ backend, pacer }: Job, source: GpuImage): Promise<CheckedImage> {
+  const { width, height } = source;
+  const plan = makePlan(rgbaShape(width, height), { connectivity: false });
+  const phase: Phase = { ...phasesOf(plan, 'cold', []).first, progress: [0, 0] };
+  const output = new Int32Array(width * height);
+  await withWorkspace(backend, (workspace) =>
+    workspace.run(plan, phase, { pixels: { source, mask: undefined }, output }, pacer),
+  );
+  return { data: asBytes(output), width, height, channels: 4 };
+}
+
+/** Plans the job, and puts its pixels in a form that its backend takes. */
+export async function prepareJob(job: Job, context?: PrepareContext): Promise<Prepared> {
+  const { backend, options, pacer } = job;
+  let { picture } = job;
+  pacer.check();
+  if ('image' in picture && !(takesBytes(options) && backend.canRead(picture)))
+    picture = await (isTexture(picture.image) ? readTexture(job, picture) : pacer.run('input', readPixels(picture)));
+  return pacer.run('input', prepare(picture, options, context));
+}
+
+/** Too few pieces cannot be merged to the count. More seeds end that: cells of one pixel give one piece per pixel. */
+export function needsMoreSeeds({ merge }: Plan, graph: PieceGraph): boolean {
+  return merge?.kind === 'count' && graph.count < merge.target;
+}
+
+/** A workspace's merger lasts as long as it does, and its regions are valid until the next merge. */
+const mergers = /* @__PURE__ */ new WeakMap<Workspace, Merger>();
+
+export async function mergePieces(
+  workspace: Workspace,
+  graph: PieceGraph,
+  rule: MergeRule,
+  { constants }: Plan,
+  pacer: Pacer,
+  bias?: MergeBias,
+): Promise<Regions> {
+  const merger = mergers.get(workspace) ?? new Merger();
+  mergers.set(workspace, merger);
+  await pacer.run('merge', merger.merge(graph, rule, bias));
+  return pacer.time('merge', () => regionsOf(merger, graph.count, constants));
+}

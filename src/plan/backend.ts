@@ -1,0 +1,58 @@
+import type { Pacer } from '../base/pacer.js';
+import type { BackendName } from '../base/types.js';
+import type { Readback } from './buffers.js';
+import type { Phase } from './phases.js';
+import type { Plan } from './plan.js';
+
+/** Part of a browser image's snapshot, in premultiplied sRGB. Most images are one tile. */
+export interface Tile {
+  bitmap: ImageBitmap;
+  left: number;
+  top: number;
+}
+
+/** An image that the GPU reads by itself. */
+export interface GpuImage {
+  image: GPUTexture | Tile[];
+  width: number;
+  height: number;
+}
+
+/** A job's pixels: sRGB bytes, 16-bit levels, or an image that only the GPU reads. */
+export interface Pixels {
+  source: Uint8Array | Uint16Array | GpuImage;
+  mask: Uint8Array | undefined;
+}
+
+/** The merge's decision, as the last passes take it. */
+export interface Regions {
+  count: number;
+  /** The region of each piece. */
+  regionOf: Int32Array;
+  centers: Int32Array;
+}
+
+export type LabelTarget = Int32Array | GPUBuffer;
+
+/** What a phase works on, beside what earlier ones left in the workspace. */
+export interface PhaseInputs {
+  pixels: Pixels;
+  regions?: Regions;
+  output?: LabelTarget;
+}
+
+/** The buffers of one job at a time, which a video keeps from frame to frame. */
+export interface Workspace {
+  /** Runs the phase's passes, and gives the counters and the buffers that it `reads`. */
+  run(plan: Plan, phase: Phase, inputs: PhaseInputs, pacer: Pacer): Promise<Readback>;
+  /** Gives the workspace back to its backend. After a failure its memory may be invalid, and is not `reusable`. */
+  close(reusable: boolean): void;
+}
+
+export interface Backend {
+  readonly name: BackendName;
+  /** Whether it takes this image as it is, without its pixels on the host. */
+  canRead(image: GpuImage): boolean;
+  open(): Workspace;
+  destroy(): void;
+}

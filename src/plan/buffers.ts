@@ -1,0 +1,121 @@
+import type { Numbers } from '../base/arrays.js';
+import { LINEAR_ENTRIES } from './color-tables.js';
+import {
+  BORDER_FIELDS,
+  BORDERS_PER_PIECE,
+  COUNTERS,
+  centerStride,
+  markWords,
+  SLOTS_PER_PIECE,
+  sumStride,
+  TILE,
+} from './layout.js';
+import type { Start } from './passes.js';
+import type { Plan } from './plan.js';
+
+/**
+ * When a buffer is sized, and how long its values last: from the pixels on, and into a video's next frame;
+ * from the count of pieces on; or from the merge to the labels.
+ */
+export type Lifetime = 'frame' | 'graph' | 'labels';
+
+type ArrayType<Data> = { new (length: number): Data; BYTES_PER_ELEMENT: number };
+
+export interface BufferSpec<Data extends Numbers = Numbers> {
+  Type: ArrayType<Data>;
+  lifetime: Lifetime;
+  /** In elements; 0 where the job does not use the buffer. */
+  length(sizes: Sizes): number;
+  /** Default: both backends have one. The CPU has a `band` buffer for each band of rows. */
+  on?: 'gpu' | 'cpu' | 'band' | 'gpu and band';
+}
+
+/** `pieces` is how many there is room for, and `regions` how many the merge left. */
+export function sizesOf({ constants, merge }: Plan, start: Start, pieces: number, regions: number) {
+  const { width, height, latticeWidth, latticeHeight, groups, columns, rows, tileColumns } = constants;
+  return {
+    constants,
+    start,
+    pieces,
+    regions,
+    pixels: width * height,
+    framePixels: constants.frameWidth * constants.frameHeight,
+    samples: latticeWidth * latticeHeight,
+    mergedSamples: merge ? latticeWidth * latticeHeight : 0,
+    tiles: tileColumns * Math.ceil(latticeHeight / TILE),
+    clusters: columns * rows,
+    featureLength: 4 * groups,
+    centerLength: centerStride(constants),
+    sumLength: sumStride(constants.channels),
+  };
+}
+
+export type Sizes = ReturnType<typeof sizesOf>;
+
+function buffer<Data extends Numbers, const On extends BufferSpec['on'] = undefined>(
+  Type: ArrayType<Data>,
+  lifetime: Lifetime,
+  length: BufferSpec['length'],
+  on?: On,
+): BufferSpec<Data> & { on: On } {
+  return { Type, lifetime, length, on: on as On };
+}
+
+/** Once the pixels have been read for the last time, `source` takes the labels on their way out. */
+function sourceWords({ constants, pixels, framePixels, featureLength }: Sizes): number {
+  return Math.max(framePixels, constants.byteChannels ? 0 : (pixels * featureLength) / 2);
+}
+
+/** Every buffer of a job. A shader's bindings and a CPU stage's arrays have these names. The GPU holds a float64 sum as two words. */
+export const BUFFERS = {
+  // What a job is given. The CPU reads these in place.
+  source: buffer(Int32Array, 'frame', sourceWords, 'gpu'),
+  mask: buffer(Uint8Array, 'frame', (n) => n.constants.masked * n.pixels, 'gpu'),
+  tables: buffer(Uint16Array, 'frame', () => LINEAR_ENTRIES + 2 ** 16, 'gpu'),
+  regionOf: buffer(Int32Array, 'graph', (n) => n.pieces, 'gpu'),
+  regionCenters: buffer(Int32Array, 'labels', (n) => n.regions * n.centerLength, 'gpu'),
+
+  // Clustering. `fresh` holds the features that `hold` compares with the last frame's.
+  features: buffer(Uint16Array, 'frame', (n) => n.samples * n.featureLength),
+  fresh: buffer(Uint16Array, 'frame', (n) => (n.start === 'cold' ? 0 : n.samples * n.featureLength)),
+  tiles: buffer(Int32Array, 'frame', (n) => n.tiles),
+  clusters: buffer(Int32Array, 'frame', (n) => n.samples),
+  centers: buffer(Int32Array, 'frame', (n) => n.clusters * n.centerLength),
+  sums: buffer(Float64Array, 'frame', (n) => n.clusters * n.sumLength, 'gpu and band'),
+  counters: buffer(Float64Array, 'frame', () => COUNTERS, 'gpu and band'),
+
+  // The graph of pieces.
+  pieceOf: buffer(Int32Array, 'frame', (n) => n.mergedSamples),
+  parents: buffer(Int32Array, 'frame', (n) => n.mergedSamples),
+  areas: buffer(Int32Array, 'frame', (n) => n.mergedSamples, 'cpu'),
+  firstSamples: buffer(Int32Array, 'frame', (n) => n.mergedSamples, 'cpu'),
+  marks: buffer(Int32Array, 'frame', (n) => n.mergedSamples && markWords(Math.max(n.pixels, 2 * n.samples)), 'gpu'),
+  pieceSums: buffer(Float64Array, 'graph', (n) => n.pieces * n.sumLength, 'gpu and band'),
+  borders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.pieces, 'gpu'),
+  keys: buffer(Int32Array, 'graph', (n) => SLOTS_PER_PIECE * n.pieces, 'gpu'),
+  slots: buffer(Int32Array, 'graph', (n) => 3 * SLOTS_PER_PIECE * n.pieces, 'gpu'),
+
+  // Each pixel's region in this frame and the last, and each region's final label.
+  labels: buffer(Int32Array, 'labels', (n) => n.pixels),
+  previous: buffer(Int32Array, 'labels', (n) => (n.start === 'held' ? n.pixels : 0)),
+  order: buffer(Int32Array, 'labels', (n) => n.regions, 'gpu and band'),
+
+  // Lists for one row: of the blocks and columns that need a closer look, and of more about each.
+  blocks: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'band'),
+  undecided: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'band'),
+  terms: buffer(Int32Array, 'frame', (n) => 2 * n.constants.width + 3, 'band'),
+  colors: buffer(Uint16Array, 'frame', (n) => 2 * n.constants.width + 4, 'band'),
+};
+
+export type BufferName = keyof typeof BUFFERS;
+/** Its type of array, on any kind of memory. */
+export type ArrayOf<Name extends BufferName> = Widened<InstanceType<(typeof BUFFERS)[Name]['Type']>>;
+type Widened<Data, Kind = Numbers> = Kind extends unknown ? (Data extends Kind ? Kind : never) : never;
+
+/** The buffers that the host may read. They are valid until the workspace's next phase. */
+export type Readback = { [Name in 'counters' | 'pieceSums' | 'borders' | 'order']: ArrayOf<Name> };
+
+export const BUFFER_SPECS = Object.entries(BUFFERS) as [BufferName, BufferSpec][];
+
+/** Buffers that depend on the image's content get room for the next image to need more. */
+export const HEADROOM: Record<Lifetime, number> = { frame: 1, graph: 1.3, labels: 1 };
