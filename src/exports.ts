@@ -14,6 +14,7 @@ export type {
   RawImage,
   Segmentation,
 } from './base/types.js';
+export { type CocoAnnotation, toCocoAnnotation } from './formats/coco.js';
 export { toGeoJSON } from './formats/geojson.js';
 export { toNpy } from './formats/npy.js';
 export { toSVG } from './formats/svg.js';
@@ -23,8 +24,11 @@ export { boundaryMask } from './regions/boundary.js';
 export { evaluate, type Scores } from './regions/evaluate.js';
 export { heatMap, hideRegions } from './regions/explain.js';
 export { buildHierarchy, cutHierarchy, type Hierarchy } from './regions/hierarchy.js';
-export { regionAt, regionsAlongStroke, regionsInPolygon } from './regions/pick.js';
+export { joinRegions } from './regions/join.js';
+export type { ObjectMarks } from './regions/marks.js';
+export { regionAt, regionsAlongStroke, regionsInMask, regionsInPolygon } from './regions/pick.js';
 export { regionPixels } from './regions/pixels.js';
+export { selectObject } from './regions/select-object.js';
 export { selectionMask, selectionToPolygons, selectionToRle } from './regions/selection.js';
 export { type RegionStats, regionStats } from './regions/stats.js';
 export { drawRegions } from './render/draw.js';

@@ -1,4 +1,6 @@
 import { type CreateSegmenter, makeCreateSegmenter, makeSlic, type Slic } from './api/slic.js';
+import { makeSplitRegions, type SplitRegions } from './api/split-regions.js';
+import { makeToRawImage, type ToRawImage } from './api/to-raw-image.js';
 import { browserPlatform } from './base/platform.js';
 
 export * from './exports.js';
@@ -7,3 +9,7 @@ export * from './exports.js';
 export const slic: Slic = /* @__PURE__ */ makeSlic(browserPlatform);
 /** A segmenter of your own, for video, batches and GPU buffers. */
 export const createSegmenter: CreateSegmenter = /* @__PURE__ */ makeCreateSegmenter(browserPlatform);
+/** The pixels that `slic` takes from a source. */
+export const toRawImage: ToRawImage = /* @__PURE__ */ makeToRawImage(browserPlatform);
+/** Divides the chosen regions, and leaves the others as they are. */
+export const splitRegions: SplitRegions = /* @__PURE__ */ makeSplitRegions(slic);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as api from 'webgpu-slic';
 import { contractBreach, photo } from './support/harness.js';
-import { crop, drawn, paint } from './support/synthetic.js';
+import { crop, drawn, paint, rasterise } from './support/synthetic.js';
 
 const map = drawn('00011', '02011', '0003.');
 const values = paint(5, 3, 2, (x, y, channel) => (channel ? 1e9 + x : 10 * y), Float64Array);
@@ -12,23 +12,6 @@ const plain = (record) =>
   Object.fromEntries(
     Object.entries(record).map(([name, value]) => [name, ArrayBuffer.isView(value) ? [...value] : value]),
   );
-
-/** Adds 1 + label at each pixel centre inside each polygon, by the even-odd rule. */
-function rasterise(polygons, width, height) {
-  const labels = new Int32Array(width * height).fill(-1);
-  for (const [label, rings] of polygons.entries()) {
-    const edges = rings.flatMap((ring) => ring.slice(1).map((to, at) => [ring[at], to]));
-    for (let y = 0.5; y < height; y++) {
-      const crossings = edges
-        .filter(([from, to]) => from[1] < y !== to[1] < y)
-        .map(([from, to]) => from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1]));
-      for (let x = 0; x < width; x++)
-        if (crossings.filter((crossing) => crossing < x + 0.5001).length % 2)
-          labels[Math.floor(y) * width + x] += 1 + label;
-    }
-  }
-  return labels;
-}
 
 test('statistics', () => {
   const stats = plain(api.regionStats(map, values));

@@ -18,14 +18,15 @@ import type {
   Segmentation,
 } from '../base/types.js';
 import type { GpuBackend } from '../gpu/backend.js';
+import type { CheckedImage } from '../input/raw-image.js';
 import { type Captured, capture, captureNow } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
 import { Backends } from '../pipeline/backends.js';
 import { encodeClusters } from '../pipeline/encode.js';
-import type { Job, Outcome } from '../pipeline/job.js';
+import { type Job, type Outcome, readTexture } from '../pipeline/job.js';
 import { segmentStill } from '../pipeline/still.js';
 import { Video } from '../pipeline/video.js';
-import type { Backend } from '../plan/backend.js';
+import type { Backend, GpuImage } from '../plan/backend.js';
 import { type Images, inOrder, onCopies } from './many.js';
 
 /** The result's type follows from `connectivity`. */
@@ -148,6 +149,13 @@ export class Segmenter {
     } finally {
       close();
     }
+  }
+
+  /** @internal For `toRawImage`, which so brings no shaders into a page. */
+  async readTexture(picture: GpuImage): Promise<CheckedImage> {
+    this.checkAlive();
+    const pacer = new Pacer(() => this.checkAlive(), false);
+    return readTexture({ backend: this.needGpu('A GPUTexture'), pacer }, picture);
   }
 
   /** Forgets the last frame: the next `warmStart` call starts cold, with ids from 0. */

@@ -16,13 +16,15 @@ export type Mask = Uint8Array | Uint8ClampedArray | Int8Array;
 
 export type Range = readonly [low: number, high: number];
 
-/** Interleaved samples, row by row. `channels` follows from the length when left out. */
+/** Samples, row by row. `channels` follows from the length when left out. */
 export interface RawImage {
   data: Samples;
   width: number;
   height: number;
   channels?: number | undefined;
-  /** Whether the last channel is opacity. Default: only in four channels of bytes, as ImageData has them. */
+  /** `'interleaved'` (default) has each pixel's channels together; `'planar'` has one whole channel after another. */
+  layout?: 'interleaved' | 'planar' | undefined;
+  /** Whether the last channel is opacity. Default: only in four interleaved channels of bytes, as ImageData has them. */
   alpha?: boolean | undefined;
   /** `'raw'` says that the channels are data, however many there are. */
   colorSpace?: 'raw' | 'srgb' | 'display-p3' | undefined;

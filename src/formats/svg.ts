@@ -1,14 +1,14 @@
 import { checkOptions } from '../base/errors.js';
 import { type SampleOptions, sampleChecks } from '../base/options.js';
-import type { RawImage, Ring } from '../base/types.js';
-import { type ConnectedMap, checkImageOf } from '../regions/check.js';
+import type { Ring } from '../base/types.js';
+import { type ConnectedMap, checkImageOf, type ReadyImage } from '../regions/check.js';
 import { type PolygonOptions, tracePolygons } from '../regions/polygons.js';
 import { toRgba } from '../regions/rgba.js';
 import { regionStats } from '../regions/stats.js';
 
 export interface SvgOptions extends PolygonOptions, SampleOptions {
   /** Fills each region with its mean colour in this image. Without it, regions are outlines. */
-  image?: RawImage | undefined;
+  image?: ReadyImage | undefined;
 }
 
 function pathOf(rings: Ring[]): string {

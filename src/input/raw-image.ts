@@ -1,8 +1,9 @@
-import { checkFlag, checkInteger, checkLength, checkType, complaint, kindOf } from '../base/errors.js';
+import { checkChoice, checkFlag, checkInteger, checkLength, checkType, complaint, kindOf } from '../base/errors.js';
 import { checkMask, checkNodata, checkSize, MAX_CHANNELS } from '../base/options.js';
 import type { RawImage, Samples } from '../base/types.js';
 
-export interface CheckedImage extends RawImage {
+/** Always interleaved. */
+export interface CheckedImage extends Omit<RawImage, 'layout'> {
   channels: number;
 }
 
@@ -20,11 +21,48 @@ export function asBytes({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** Planes and slices would pass for channels. */
+/** Zeros of the type of `like`. Node's Buffer has a deprecated constructor, so plain bytes stand in for it. */
+export function newSamples<Data extends Samples>(like: Data, length: number): Data {
+  return new ((kindOf(like) === 'Uint8Array' ? Uint8Array : like.constructor) as new (length: number) => Data)(length);
+}
+
+/** Items moved at a time, so that both arrays' parts stay in the cache. */
+const TRANSPOSE_BLOCK = 1024;
+
+/** Copies samples into the other layout. */
+export function toLayout<Data extends Samples>(
+  layout: NonNullable<RawImage['layout']>,
+  data: Data,
+  channels: number,
+): Data {
+  const moved = newSamples(data, data.length);
+  const pixels = data.length / channels;
+  for (let start = 0; start < pixels; start += TRANSPOSE_BLOCK) {
+    for (let channel = 0; channel < channels; channel++) {
+      const end = channel * pixels + Math.min(start + TRANSPOSE_BLOCK, pixels);
+      let [inPlane, inPixel] = [channel * pixels + start, start * channels + channel];
+      if (layout === 'planar') for (; inPlane < end; inPixel += channels) moved[inPlane++] = data[inPixel];
+      else for (; inPlane < end; inPixel += channels) moved[inPixel] = data[inPlane++];
+    }
+  }
+  return moved;
+}
+
+/** Four planes of bytes are no ImageData, and the last may be infrared. It is alpha only if it holds nothing to lose. */
+function interleave(image: CheckedImage): CheckedImage {
+  const { data, channels } = image;
+  const isData = channels === 4 && isBytes(data) && !data.subarray(0.75 * data.length).every((value) => value === 255);
+  return {
+    ...image,
+    data: toLayout('interleaved', data, channels),
+    alpha: image.alpha ?? (isData ? false : undefined),
+  };
+}
+
 function checkArrangement(image: RawImage): void {
   const { layout = 'interleaved', depth = 1 } = image as { layout?: unknown; depth?: unknown };
-  if (layout !== 'interleaved') throw new RangeError(complaint('image.layout', "'interleaved'", layout));
-  // sharp's raw output has the name of its sample type here.
+  checkChoice('image.layout', layout, ['interleaved', 'planar']);
+  // Slices would pass for channels. sharp's raw output has the name of its sample type here.
   if (depth !== 1 && typeof depth !== 'string')
     throw new RangeError(complaint('image.depth', '1, for a 2-D image', depth));
 }
@@ -37,6 +75,7 @@ export function checkSampleCount(width: number, height: number, channels: number
   }
 }
 
+/** A planar image is copied; any other stays in place. */
 export function checkRawImage(image: RawImage): CheckedImage {
   checkType('image', image, typeof image === 'object' && image !== null, '{ data, width, height }');
   const { data, width, height } = image;
@@ -66,5 +105,15 @@ export function checkRawImage(image: RawImage): CheckedImage {
     checkMask('image.mask', mask);
     checkLength('image.mask', mask, pixels, 'one per pixel');
   }
-  return { data: isBytes(data) ? asBytes(data) : data, width, height, channels, alpha, colorSpace, nodata, mask };
+  const checked = {
+    data: isBytes(data) ? asBytes(data) : data,
+    width,
+    height,
+    channels,
+    alpha,
+    colorSpace,
+    nodata,
+    mask,
+  };
+  return image.layout === 'planar' && channels > 1 ? interleave(checked) : checked;
 }

@@ -27,7 +27,12 @@ export function captureNow(source: Exclude<ImageSource, Blob>): Captured {
     checkSize(width, height);
     return { picture: { image: source, width, height }, close() {} };
   }
-  checkType('image', source, !isBlob(source), 'decoded already, for a call that does not wait');
+  checkType(
+    'image',
+    source,
+    !isBlob(source),
+    'decoded already, for a call that does not wait: await toRawImage(blob) does it',
+  );
   const allowed =
     '{ data, width, height }, an ImageBitmap, img, canvas, OffscreenCanvas, video, VideoFrame, Blob or GPUTexture';
   checkType('image', source, typeof source === 'object' && source !== null && 'data' in source, allowed);

@@ -46,7 +46,10 @@ export async function withWorkspace<Result>(
 }
 
 /** A phase of no passes gives back its pixels, as RGBA bytes. */
-async function readTexture({ backend, pacer }: Job, source: GpuImage): Promise<CheckedImage> {
+export async function readTexture(
+  { backend, pacer }: Pick<Job, 'backend' | 'pacer'>,
+  source: GpuImage,
+): Promise<CheckedImage> {
   const { width, height } = source;
   const plan = makePlan(rgbaShape(width, height), { connectivity: false });
   const phase: Phase = { ...phasesOf(plan, 'cold', []).first, progress: [0, 0] };

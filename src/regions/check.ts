@@ -1,10 +1,18 @@
 import { checkInteger, checkLength, checkType, complaint, kindOf } from '../base/errors.js';
 import { checkSize } from '../base/options.js';
-import type { LabelMap, RawImage } from '../base/types.js';
-import { type CheckedImage, checkRawImage } from '../input/raw-image.js';
+import { runNow } from '../base/pacer.js';
+import type { ImageSource, LabelMap } from '../base/types.js';
+import { isBlob } from '../input/browser-image.js';
+import type { CheckedImage } from '../input/raw-image.js';
+import { readPixels } from '../input/read-pixels.js';
+import { captureNow } from '../input/source.js';
+import { isTexture } from '../input/texture.js';
 
 /** A label map whose regions are each one 4-connected piece: any but a `ClusterMap`. */
 export type ConnectedMap = LabelMap & { connected?: true };
+
+/** A source whose pixels can be read without waiting. */
+export type ReadyImage = Exclude<ImageSource, Blob | GPUTexture>;
 
 /** Labels of chosen regions. */
 export type Selection = Iterable<number>;
@@ -43,10 +51,17 @@ export function checkSameSize(
   throw new RangeError(`${name} must be ${width} x ${height}, as the labels are; got ${image.width} x ${image.height}`);
 }
 
-export function checkImageOf(result: LabelMap, image: RawImage): CheckedImage {
-  const checked = checkRawImage(image);
-  checkSameSize('image', checked, result);
-  return checked;
+/** The pixels that `slic` would take from `image`, which must be of the labels' size. */
+export function checkImageOf(result: LabelMap, image: ReadyImage, name = 'image'): CheckedImage {
+  const mustWait = isBlob(image) || isTexture(image) || kindOf(image) === 'Promise';
+  checkType(name, image, !mustWait, 'pixels that can be read at once: await toRawImage(source) gives them');
+  const { picture, close } = captureNow(image);
+  try {
+    checkSameSize(name, picture, result);
+    return 'image' in picture ? runNow(readPixels(picture)) : picture;
+  } finally {
+    close();
+  }
 }
 
 /** 1 for each selected region. */

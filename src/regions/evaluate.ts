@@ -1,6 +1,6 @@
 import { checkLength, checkType, complaint } from '../base/errors.js';
 import type { LabelMap, RawImage } from '../base/types.js';
-import { checkLabelMap, checkSameSize } from './check.js';
+import { checkLabelMap, checkSameSize, type ReadyImage } from './check.js';
 import { regionPixels } from './pixels.js';
 import { splitIntoPieces } from './split.js';
 import { type RegionStats, regionStats } from './stats.js';
@@ -82,7 +82,7 @@ function explainedVariation({ areas, channels, means, variances }: RegionStats, 
 }
 
 /** Scores a result against true segmentations, averaging over them. Masked pixels count nowhere. */
-export function evaluate(result: LabelMap, truths: readonly Truth[], image?: RawImage): Scores {
+export function evaluate(result: LabelMap, truths: readonly Truth[], image?: ReadyImage): Scores {
   checkLabelMap(result);
   checkType('truths', truths, Array.isArray(truths) && truths.length > 0, 'an array of one or more true segmentations');
   const { width, height } = result;

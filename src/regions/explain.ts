@@ -1,23 +1,67 @@
 import { checkLength, checkOptions, checkType, complaint, kindOf } from '../base/errors.js';
 import type { LabelMap, RawImage, Samples } from '../base/types.js';
-import { checkImageOf, checkLabelMap } from './check.js';
+import { type CheckedImage, newSamples, toLayout } from '../input/raw-image.js';
+import { checkImageOf, checkLabelMap, type ReadyImage } from './check.js';
 import { forEachRun, mapLabels } from './runs.js';
 import { regionStats } from './stats.js';
 
 export interface HideOptions<Data extends Samples> {
-  /** What a hidden region becomes: its own mean (default), or one value per channel. */
-  fill?: 'mean' | ArrayLike<number> | undefined;
+  /** What a hidden region becomes: its own mean (default), one value per channel, or its pixels in another image. */
+  fill?: 'mean' | ArrayLike<number> | ReadyImage | undefined;
   /** The array to write the batch into. */
   out?: Data | undefined;
 }
 
+type Fill = NonNullable<HideOptions<Samples>['fill']>;
+
+/** The image's samples with every region hidden, interleaved. */
+function hideAll(result: LabelMap, image: CheckedImage, fill: Fill): Samples {
+  const { data, channels } = image;
+  checkType(
+    'fill',
+    fill,
+    fill === 'mean' || (typeof fill === 'object' && fill !== null),
+    "'mean', one value per channel, or an image",
+  );
+  const hidden = newSamples(data, data.length);
+  const isFloat = kindOf(data).startsWith('Float');
+  if (fill !== 'mean' && !('length' in fill)) {
+    const other = checkImageOf(result, fill, 'fill');
+    checkType('fill.channels', other.channels, other.channels === channels, `${channels}, as the image has`);
+    // Bytes under a normalised tensor would be far out of its range.
+    const fits = kindOf(other.data) === kindOf(data) || (isFloat && kindOf(other.data).startsWith('Float'));
+    checkType('fill.data', other.data, fits, `of type ${kindOf(data)}, as the image is`);
+    hidden.set(other.data);
+    return hidden;
+  }
+  if (fill !== 'mean') checkLength('fill', fill, channels, 'one per channel');
+  const colors = (fill === 'mean' ? regionStats(result, image).means : Float64Array.from(fill)).map((value) =>
+    isFloat ? value : Math.round(value),
+  );
+  forEachRun(result, (label, start, end) => {
+    for (let channel = 0; label >= 0 && channel < channels; channel++) {
+      const value = colors[(fill === 'mean' ? label * channels : 0) + channel];
+      for (let at = start * channels + channel; at < end * channels; at += channels) hidden[at] = value;
+    }
+  });
+  return hidden;
+}
+
+/** From this many samples on, `set` is quicker than a loop. */
+const LONG_SPAN = 48;
+
+function copySpan(from: Samples, to: Samples, offset: number, start: number, end: number): void {
+  if (end - start >= LONG_SPAN) to.set(from.subarray(start, end), offset + start);
+  else for (let at = start; at < end; at++) to[offset + at] = from[at];
+}
+
 /**
  * A batch of copies of the image with regions switched off, for LIME and SHAP. `keep` holds a row of
- * `count` flags per copy, and 0 hides the region. The copies lie end to end, in the image's own type.
+ * `count` flags per copy, and 0 hides the region. The copies lie end to end, in the image's own type and layout.
  */
-export function hideRegions<Data extends Samples>(
+export function hideRegions<Data extends Samples = Uint8Array>(
   result: LabelMap,
-  image: RawImage & { data: Data },
+  image: (RawImage & { data: Data }) | Exclude<ReadyImage, RawImage>,
   keep: ArrayLike<number>,
   options: HideOptions<Data> = {},
 ): Data {
@@ -25,40 +69,38 @@ export function hideRegions<Data extends Samples>(
   const { fill = 'mean', out } = options;
   checkLabelMap(result);
   const { count } = result;
-  const { data, channels } = checkImageOf(result, image);
+  const checked = checkImageOf(result, image);
+  const { data: given = checked.data, layout } = image as Partial<RawImage>;
+  const { length } = given;
   const copies = keep?.length / count;
   if (!Number.isInteger(copies) || copies < 1)
     throw new RangeError(complaint('keep', `one or more rows of ${count} flags, in one flat list`, keep));
-  if (fill !== 'mean') {
-    checkType('fill', fill, typeof fill === 'object', "'mean', or one value per channel");
-    checkLength('fill', fill, channels, 'one per channel');
-  }
   if (out) {
-    checkType('out', out, kindOf(out) === kindOf(image.data), `of type ${kindOf(image.data)}, as the image is`);
-    checkLength('out', out, copies * data.length, `${copies} images`);
+    checkType('out', out, kindOf(out) === kindOf(given), `of type ${kindOf(given)}, as the image is`);
+    checkLength('out', out, copies * length, `${copies} images`);
   }
-  // Node's Buffer has a deprecated constructor, so plain bytes stand in for it.
-  const Type = (kindOf(image.data) === 'Uint8Array' ? Uint8Array : image.data.constructor) as new (
-    length: number,
-  ) => Data;
-  const batch = out ?? new Type(copies * data.length);
+  const isPlanar = layout === 'planar';
+  const interleaved = hideAll(result, checked, fill);
+  const hidden = isPlanar ? toLayout('planar', interleaved, checked.channels) : interleaved;
+  const planeLength = isPlanar ? result.labels.length : length;
+  const pixelLength = isPlanar ? 1 : checked.channels;
 
-  const isFloat = kindOf(data).startsWith('Float');
-  const colors = (fill === 'mean' ? regionStats(result, image).means : Float64Array.from(fill)).map((value) =>
-    isFloat ? value : Math.round(value),
-  );
-  for (let copy = 0; copy < copies; copy++) batch.set(data, copy * data.length);
-  forEachRun(result, (label, start, end) => {
-    const from = fill === 'mean' ? label * channels : 0;
-    for (let copy = 0; label >= 0 && copy < copies; copy++) {
-      if (keep[copy * count + label]) continue;
-      const stop = copy * data.length + end * channels;
-      for (let channel = 0; channel < channels; channel++) {
-        const value = colors[from + channel];
-        for (let at = copy * data.length + start * channels + channel; at < stop; at += channels) batch[at] = value;
-      }
-    }
+  const runLabels: number[] = [];
+  const runStarts = [0];
+  forEachRun(result, (label, _start, end) => {
+    runLabels.push(label);
+    runStarts.push(end * pixelLength);
   });
+  const batch = out ?? (newSamples(given, copies * length) as Data);
+  for (let copy = 0; copy < copies; copy++) {
+    batch.set(isPlanar ? given : checked.data, copy * length);
+    for (let run = 0; run < runLabels.length; run++) {
+      const start = runStarts[run];
+      while (run < runLabels.length && runLabels[run] >= 0 && !keep[copy * count + runLabels[run]]) run++;
+      for (let plane = 0; runStarts[run] > start && plane < length; plane += planeLength)
+        copySpan(hidden, batch, copy * length, plane + start, plane + runStarts[run]);
+    }
+  }
   return batch;
 }
 

@@ -1,14 +1,13 @@
 import { checkInteger, checkOptions } from '../base/errors.js';
 import { type SegmentOptions, sampleChecks, segmentChecks } from '../base/options.js';
 import { runNow } from '../base/pacer.js';
-import type { LabelMap, RawImage } from '../base/types.js';
-import { graphOfLabels } from '../cpu/label-graph.js';
+import type { LabelMap } from '../base/types.js';
 import { Merger } from '../graph/merge.js';
-import { identity, numberSets } from '../graph/union-find.js';
-import { prepare } from '../input/prepare.js';
+import { identity } from '../graph/union-find.js';
 import type { CountRule } from '../plan/merge-rule.js';
-import { type ConnectedMap, checkConnected, checkImageOf } from './check.js';
-import { mapLabels, unmaskedPixels } from './runs.js';
+import { type ConnectedMap, checkConnected, type ReadyImage } from './check.js';
+import { type JoinedMap, joinSets } from './join.js';
+import { measureRegions } from './measure.js';
 
 /** A segmentation, and the order in which its regions join. */
 export interface Hierarchy extends LabelMap {
@@ -21,21 +20,11 @@ export interface Hierarchy extends LabelMap {
 export type HierarchyOptions = Pick<SegmentOptions, 'compactness' | 'colorSpace' | 'range' | 'nodata'>;
 
 /** Runs the segmenter's own merge on a result until nothing is left to join. */
-export function buildHierarchy(result: ConnectedMap, image: RawImage, given: HierarchyOptions = {}): Hierarchy {
+export function buildHierarchy(result: ConnectedMap, image: ReadyImage, given: HierarchyOptions = {}): Hierarchy {
   checkConnected(result);
   checkOptions(given, { compactness: segmentChecks().compactness, ...sampleChecks() });
   const { labels, count, width, height } = result;
-  const mask = unmaskedPixels(result);
-  // `minRegionSize` puts the lattice on every pixel.
-  const options = {
-    method: 'precise',
-    superpixels: Math.max(count, 1),
-    minRegionSize: 1,
-    ...given,
-    mask,
-  } as const;
-  const { plan, pixels } = runNow(prepare(checkImageOf(result, image), options, { keepFrame: true }));
-  const graph = graphOfLabels(result, pixels, plan.constants);
+  const { graph, plan } = measureRegions(result, image, given);
 
   const joins: number[] = [];
   const merger = new Merger();
@@ -45,16 +34,11 @@ export function buildHierarchy(result: ConnectedMap, image: RawImage, given: Hie
 }
 
 /** The level with exactly `count` regions. Each is a union of regions of every finer level. */
-export function cutHierarchy(
-  hierarchy: Hierarchy,
-  count: number,
-): LabelMap & { connected: true; regionOf: Int32Array } {
+export function cutHierarchy(hierarchy: Hierarchy, count: number): JoinedMap {
   checkConnected(hierarchy);
   checkInteger('count', count, hierarchy.leastCount, hierarchy.count);
-  const { joins, width, height } = hierarchy;
-  const regionOf = identity(hierarchy.count);
-  for (let at = 0; at < 2 * (hierarchy.count - count); at += 2) regionOf[joins[at + 1]] = joins[at];
-  numberSets(regionOf, hierarchy.count);
-  const labels = mapLabels(hierarchy, regionOf, -1, new Int32Array(width * height));
-  return { labels, count, width, height, connected: true, regionOf };
+  const { joins } = hierarchy;
+  const parents = identity(hierarchy.count);
+  for (let at = 0; at < 2 * (hierarchy.count - count); at += 2) parents[joins[at + 1]] = joins[at];
+  return joinSets(hierarchy, parents);
 }

@@ -1,6 +1,6 @@
-import type { LabelMap, RawImage } from '../base/types.js';
+import type { LabelMap } from '../base/types.js';
 import type { CheckedImage } from '../input/raw-image.js';
-import { checkImageOf, checkLabelMap } from './check.js';
+import { checkImageOf, checkLabelMap, type ReadyImage } from './check.js';
 import { forEachRun } from './runs.js';
 
 export interface ShapeStats {
@@ -72,9 +72,9 @@ class Moments {
 
 /** Measures every region; with an image of the same size, its samples too. An unused label gets area 0 and NaN. */
 export function regionStats(result: LabelMap): ShapeStats;
-export function regionStats(result: LabelMap, image: RawImage): RegionStats;
-export function regionStats(result: LabelMap, image?: RawImage): ShapeStats & Partial<RegionStats>;
-export function regionStats(result: LabelMap, image?: RawImage): ShapeStats & Partial<RegionStats> {
+export function regionStats(result: LabelMap, image: ReadyImage): RegionStats;
+export function regionStats(result: LabelMap, image?: ReadyImage): ShapeStats & Partial<RegionStats>;
+export function regionStats(result: LabelMap, image?: ReadyImage): ShapeStats & Partial<RegionStats> {
   checkLabelMap(result);
   const { labels, count, width } = result;
   const moments = image === undefined ? undefined : new Moments(checkImageOf(result, image), count);

@@ -1,6 +1,6 @@
-import type { LabelMap, RawImage } from '../base/types.js';
+import type { LabelMap } from '../base/types.js';
 import { boundaryMask } from '../regions/boundary.js';
-import { checkImageOf, checkLabelMap } from '../regions/check.js';
+import { checkImageOf, checkLabelMap, type ReadyImage } from '../regions/check.js';
 import { type RgbaImage, toRgba } from '../regions/rgba.js';
 import { forEachRun } from '../regions/runs.js';
 import { regionStats } from '../regions/stats.js';
@@ -17,7 +17,7 @@ function blend(data: Uint8ClampedArray, start: number, end: number, paint: numbe
 /** Draws regions over their picture on the CPU: the twin of `webgpu-slic/render`. Masked pixels get no fill. */
 export function drawRegions(
   result: LabelMap & { ids?: Int32Array },
-  image: RawImage,
+  image: ReadyImage,
   style: DrawStyle = {},
 ): RgbaImage {
   checkLabelMap(result);

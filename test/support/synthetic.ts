@@ -133,3 +133,21 @@ export function quarters(width = 64, height = 48, alphaAt = () => 255) {
     channel < 3 ? colorAt(x, y)[channel] + grain(x, y, channel) : alphaAt(x, y),
   );
 }
+
+/** Adds 1 + label at each pixel centre inside each polygon, by the even-odd rule. */
+export function rasterise(polygons, width, height) {
+  const labels = new Int32Array(width * height).fill(-1);
+  for (const [label, rings] of polygons.entries()) {
+    const edges = rings.flatMap((ring) => ring.slice(1).map((to, at) => [ring[at], to]));
+    for (let y = 0.5; y < height; y++) {
+      const crossings = edges
+        .filter(([from, to]) => from[1] < y !== to[1] < y)
+        .map(([from, to]) => from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1]));
+      for (let x = 0; x < width; x++)
+        if (crossings.filter((crossing) => crossing < x + 0.5001).length % 2)
+          labels[Math.floor(y) * width + x] += 1 + label;
+    }
+  }
+  return labels;
+}
+
