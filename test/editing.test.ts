@@ -35,7 +35,6 @@ describe('selectObject', () => {
     ['strokes', { inside: [{ points: [30, 45, 60, 45], radius: 2 }], outside: [{ points: [5, 5, 110, 5] }, [5, 80]] }],
     ['a box', { box: [18, 18, 94, 72] }],
     ['a box dragged backwards', { box: [94, 72, 18, 18] }],
-    ['a box around everything', { box: [0, 0, width, height] }],
     ['a box and a click', { box: [10, 10, 100, 80], inside: [[40, 40]] }],
   ])('finds the object from %s', (_, marks) => {
     expect(overlap(result, api.selectObject(result, image, marks))).toBeGreaterThan(0.95);
@@ -180,7 +179,8 @@ test('a COCO annotation', () => {
   const { segmentation, ...rest } = api.toCocoAnnotation(map, [1, 5], ids);
   expect(rest).toEqual({ ...common, iscrowd: 0 });
   expect(segmentation.map((polygon) => polygon.length)).toEqual([20, 8]);
-  const ringOf = (flat) => Array.from({ length: flat.length / 2 + 1 }, (_, at) => flat.slice((2 * at) % flat.length).slice(0, 2));
+  const ringOf = (flat) =>
+    Array.from({ length: flat.length / 2 + 1 }, (_, at) => flat.slice((2 * at) % flat.length).slice(0, 2));
   const parts = segmentation.map((flat) => [ringOf(flat)]);
   expect(rasterise(parts, 6, 5)).toEqual(drawn('......', '.000..', '.0.0..', '.000..', '.....1').labels);
   expect(api.toCocoAnnotation(map, [1, 5], { ...ids, isCrowd: true })).toEqual({

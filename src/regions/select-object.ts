@@ -40,7 +40,12 @@ export function selectObject(result: LabelMap, image: ReadyImage, options: Objec
     const x = (2 * graph.centers[2 * region] - left - right) / (right - left);
     const y = (2 * graph.centers[2 * region + 1] - top - bottom) / (bottom - top);
     const offset = Math.max(Math.abs(x), Math.abs(y));
-    sides[region] ||= offset > 1 || (offset > 0.9 && right - left >= width) ? OUTSIDE : offset < 0.3 && !hasInside && options.box ? INSIDE : 0;
+    sides[region] ||=
+      offset > 1 || (offset > 0.9 && right - left >= width)
+        ? OUTSIDE
+        : offset < 0.3 && !hasInside && options.box
+          ? INSIDE
+          : 0;
   }
   const values = walk(graph, sides);
   return Int32Array.from([...values.keys()].filter((region) => values[region] > 0));

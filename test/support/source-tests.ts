@@ -41,9 +41,17 @@ export async function testSources(browser, site, lacks = []) {
   };
 
   const cases = Object.entries(SEEN).filter(([name]) => !lacks.includes(name));
-  test.each(cases)('segment, encode and draw read the same pixels: %s', async (name, seen) => {
+  test.each(cases)('segment, encode, draw and the region tools read the same pixels: %s', async (name, seen) => {
     await page.bringToFront();
-    expect(await run('everyWayIn', name, files)).toEqual({ seen, gpu: 0, many: 0, encode: 0, draw: 0 });
+    expect(await run('everyWayIn', name, files)).toEqual({
+      seen,
+      gpu: 0,
+      many: 0,
+      encode: 0,
+      pixels: 0,
+      tools: 0,
+      draw: 0,
+    });
   });
 
   test('a canvas of two tiles has the labels of its pixels, whether or not a texture is that wide', async () => {

@@ -1,5 +1,5 @@
 // Runs in a page. Takes each kind of browser source through every call that reads one.
-import { createSegmenter, drawRegions } from '../../dist/index.js';
+import { createSegmenter, drawRegions, toRawImage } from '../../dist/index.js';
 import { createRenderer } from '../../dist/render.js';
 import { differences, paint, QUARTERS, quarters } from './synthetic.js';
 
@@ -119,6 +119,8 @@ export async function everyWayIn(name, files) {
     gpu: (await gpu.segment(source, options)).labels,
     many: many.value.labels,
     encode: await encoded(decoded, result),
+    pixels: (await cpu.segment(await toRawImage(source), options)).labels,
+    tools: (await cpu.segment(drawRegions(result, decoded, plain), options)).labels,
     draw: (await cpu.segment(picture, options)).labels,
   };
   return {

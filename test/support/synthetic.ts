@@ -150,4 +150,3 @@ export function rasterise(polygons, width, height) {
   }
   return labels;
 }
-
