@@ -188,3 +188,12 @@ test('an image past the limit is refused from its header', async () => {
   writeFileSync(inFolder('huge.png'), file);
   expect(run('huge.png').stderr).toMatch(/at most 268435456 pixels; got 30000 x 20000/);
 });
+
+test("a large image's overlay keeps its size, and has wider lines", async () => {
+  const wide = paint(3000, 60, 3, (x) => (x < 1500 ? 0 : 90));
+  await save('wide.png', wide);
+  expect(run('wide.png', '--superpixels', '2')).toMatchObject({ status: 0, stderr: '' });
+  const { data, width, height, channels } = await readImage(inFolder('wide.overlay.png'));
+  const row = data.subarray(30 * width * channels, 31 * width * channels);
+  expect([width, height, row.filter((red, at) => at % channels === 0 && red === 255).length]).toEqual([3000, 60, 3]);
+});

@@ -10,11 +10,11 @@ const image = patches(128, 75, { channels: 4, noise: 0.2 });
 const options = { superpixels: 30, mask: paint(128, 75, 1, (x, y) => +(x + y > 30)).data };
 const result = await cpu.segment(image, options);
 
-async function rendered(drawable, style, format = 'rgba8unorm', size = [128, 75]) {
-  const texture = device.createTexture({ size, format, usage: 1 | 16 });
+async function rendered(drawable, style, size = [128, 75], source = image) {
+  const texture = device.createTexture({ size, format: 'rgba8unorm', usage: 1 | 16 });
   const buffer = device.createBuffer({ size: 4 * size[0] * size[1], usage: 4 | 8 });
   const { submits } = watch;
-  renderer.draw(texture, drawable, image, style);
+  renderer.draw(texture, drawable, source, style);
   expect(watch.submits - submits).toBe(1);
   const encoder = device.createCommandEncoder();
   encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: 4 * size[0] }, size);
@@ -48,5 +48,99 @@ test('colours follow ids, clusters can be drawn, and the target may be larger', 
     fill: 'mean',
   }).data;
   const doubled = paint(256, 150, 4, (x, y, channel) => expected[4 * ((y >> 1) * 128 + (x >> 1)) + channel]);
-  expect(differences(await rendered(clusters, { fill: 'mean' }, 'rgba8unorm', [256, 150]), doubled.data)).toBe(0);
+  expect(differences(await rendered(clusters, { fill: 'mean' }, [256, 150]), doubled.data)).toBe(0);
+});
+
+const everything = { fill: 'mean', opacity: 0.5, boundaries: [0, 0, 0, 200], centers: true, highlight: [7, 11] };
+
+test.each([
+  ['reduced', [64, 31], {}],
+  ['enlarged', [320, 190], { lineWidth: 2.5 }],
+  ['zoomed in', [192, 120], { viewport: { x: 40.3, y: 30.7, width: 25.5, height: 16.1 }, lineWidth: 3 }],
+  ['zoomed in on one edge', [64, 64], { viewport: { x: 14.999, y: 15.999, width: 0.002, height: 0.002 } }],
+  ['past the source', [64, 50], { viewport: { x: -20.5, y: 40, width: 170, height: 60 }, lineWidth: 0.5 }],
+  ['far away', [64, 4], { viewport: { x: -3000, y: -50, width: 6100, height: 400 }, lineWidth: 64 }],
+  ['off the source', [64, 4], { viewport: { x: 500, y: -90, width: 20, height: 20 } }],
+])("the GPU's pixels are the CPU's when %s", async (_, [width, height], view) => {
+  const onGpu = await gpu.segmentToBuffer(image, options);
+  for (const style of [view, { ...everything, ...view }]) {
+    const expected = drawRegions(result, image, { ...style, width, height }).data;
+    for (const drawable of [result, onGpu])
+      expect(differences(await rendered(drawable, style, [width, height]), expected)).toBe(0);
+  }
+  onGpu.release();
+});
+
+/** White lines on black, between the two labels that `labelAt` gives. Returns each row's reds. */
+function linesOf(width, height, labelAt, style) {
+  const labels = Int32Array.from(paint(width, height, 1, labelAt).data);
+  const black = { data: new Uint8Array(width * height), width, height };
+  const drawn = drawRegions({ labels, count: 2, width, height }, black, { boundaries: [255, 255, 255], ...style });
+  return Array.from({ length: drawn.height }, (_, y) =>
+    Array.from({ length: drawn.width }, (_, x) => drawn.data[4 * (y * drawn.width + x)]),
+  );
+}
+const widthOf = (row) => row.reduce((sum, level) => sum + level, 0) / 255;
+
+test.each([1, 2, 3.5])('a line is unbroken and %d wide at every scale', (lineWidth) => {
+  const slanted = (x, y) => +(x > 150 + 0.3 * y);
+  for (const width of [40, 120, 173, 400]) {
+    const widths = linesOf(400, 300, slanted, { width, lineWidth }).slice(2, -2).map(widthOf);
+    expect(Math.min(...widths)).toBeGreaterThan(0.95 * lineWidth);
+    expect(Math.max(...widths)).toBeLessThan(1.1 * lineWidth + 0.4);
+  }
+  const viewport = { x: 195.37, y: 10, width: 10, height: 2 };
+  for (const row of linesOf(400, 300, (x) => +(x >= 200), { viewport, width: 500, lineWidth })) {
+    expect(widthOf(row)).toBeCloseTo(lineWidth, 1);
+    expect(row[231]).toBeGreaterThan(120);
+    expect(row.filter(Boolean).length).toBeLessThanOrEqual(Math.ceil(lineWidth) + 1);
+  }
+});
+
+test('a straight border is one sharp pixel by default', () => {
+  expect(linesOf(5, 2, (x) => +(x > 2), {})).toEqual(Array(2).fill([0, 0, 255, 0, 0]));
+});
+
+test('a reduced picture is averaged, a viewport crops, and beyond the source is transparent', () => {
+  const one = { labels: new Int32Array(300 * 200), count: 1, width: 300, height: 200 };
+  const checks = paint(300, 200, 1, (x, y) => 255 * ((x + y) % 2));
+  for (const width of [150, 70, 3]) {
+    const greys = drawRegions(one, checks, { width }).data.filter((_, at) => at % 4 < 3);
+    expect(greys.every((level) => Math.abs(level - 127.5) < 8)).toBe(true);
+  }
+  const whole = drawRegions(result, image, everything).data;
+  const crop = drawRegions(result, image, { ...everything, viewport: { x: 100, y: 20, width: 40, height: 30 } });
+  const expected = paint(40, 30, 4, (x, y, channel) => (x < 28 ? whole[4 * ((y + 20) * 128 + x + 100) + channel] : 0));
+  expect(differences(crop.data, expected.data)).toBe(0);
+});
+
+test.each([
+  { range: [40, 180] },
+  { range: [0, 1, 2].map((band) => [20 * band, 200]) },
+  { colorSpace: 'raw', range: [10, 200], fill: 'mean' },
+])('a texture is scaled as its pixels are: %j', async (style) => {
+  const source = { ...image, data: image.data.map((level, at) => (at % 4 === 3 ? at % 251 : level)) };
+  const texture = device.createTexture({ size: [128, 75], format: 'rgba8unorm', usage: 2 | 4 });
+  device.queue.writeTexture({ texture }, source.data, { bytesPerRow: 512 }, [128, 75]);
+  const drawn = await rendered(result, style, [128, 75], texture);
+  expect(differences(drawn, drawRegions(result, source, style).data)).toBe(0);
+});
+
+test('an image may be wider than any texture', async () => {
+  const wide = patches(device.limits.maxTextureDimension2D + 100, 6);
+  const strips = await cpu.segment(wide, { superpixels: 12 });
+  const expected = drawRegions(strips, wide, { ...everything, width: 256, height: 6 }).data;
+  expect(differences(await rendered(strips, everything, [256, 6], wide), expected)).toBe(0);
+});
+
+test.each([
+  [{ width: 0 }, /width must be/],
+  [{ height: 1.5 }, /height must be/],
+  [{ width: 2 ** 20 }, /at most|target's/],
+  [{ lineWidth: 0 }, /lineWidth must be/],
+  [{ viewport: [0, 0, 5, 5] }, /viewport.x must be/],
+  [{ viewport: { x: 0, y: 0, width: 0, height: 5 } }, /viewport.width must be above 0/],
+])('%j is refused', async (style, message) => {
+  expect(() => drawRegions(result, image, style)).toThrow(message);
+  await expect(rendered(result, style)).rejects.toThrow(message);
 });

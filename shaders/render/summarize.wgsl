@@ -1,8 +1,8 @@
 // Finds each region's mean colour and centroid, for the mosaic and the dots.
 // Per region: area, x, y, red, green, blue, each as a (low, high) pair.
-@group(0) @binding(3) var<storage, read_write> sums: array<atomic<u32>>;
-@group(0) @binding(4) var<storage, read_write> paints: array<vec2u>;
-@group(0) @binding(5) var<storage, read_write> dots: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> sums: array<atomic<u32>>;
+@group(0) @binding(6) var<storage, read_write> paints: array<vec2u>;
+@group(0) @binding(7) var<storage, read_write> centroids: array<vec2u>;
 
 fn add(region: i32, field: u32, amount: u32) {
   let at = SUM_WORDS * u32(region) + 2 * field;
@@ -16,16 +16,19 @@ fn mean(region: u32, field: u32, area: u32) -> u32 {
   return wideDivide(wideAdd(vec2u(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1])), area / 2), area).x;
 }
 
-@compute @workgroup_size(SIDE, SIDE)
-fn sum(@builtin(global_invocation_id) id: vec3u) {
-  let end = select(0, min((id.x + 1) * STRETCH, style.width), id.y < style.height);
+@compute @workgroup_size(WORKGROUP)
+fn sum(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let stretches = (style.width + STRETCH - 1) / STRETCH;
+  let start = itemOf(id, groups) % stretches * STRETCH;
+  let y = itemOf(id, groups) / stretches;
+  let end = select(0, min(start + STRETCH, style.width), y < style.height);
   var place = vec3u(0);
   var color = vec3u(0);
-  for (var x = id.x * STRETCH; x < end; x++) {
-    let pixel = id.y * style.width + x;
+  for (var x = start; x < end; x++) {
+    let pixel = y * style.width + x;
     let region = labels[pixel];
-    place += vec3u(1, x, id.y);
-    color += pictureAt(vec2u(x, id.y));
+    place += vec3u(1, x, y);
+    color += pictureAt(vec2u(x, y));
     if (x + 1 < end && labels[pixel + 1] == region) {
       continue;
     }
@@ -40,21 +43,17 @@ fn sum(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(WORKGROUP)
 fn finish(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let region = id.y * groups.x * WORKGROUP + id.x;
-  if (region >= style.count || atomicLoad(&sums[SUM_WORDS * region]) == 0) {
+  let region = itemOf(id, groups);
+  if (region >= style.count) {
     return;
   }
   let area = atomicLoad(&sums[SUM_WORDS * region]);
+  if (area == 0) {
+    centroids[region] = vec2u(0xffffffff);
+    return;
+  }
   if (style.useMeans != 0) {
     paints[region].x |= mean(region, 3, area) | (mean(region, 4, area) << 8) | (mean(region, 5, area) << 16);
   }
-  let centroid = vec2u(mean(region, 1, area), mean(region, 2, area));
-  for (var index = 0u; index < 9; index++) {
-    // One step before 0 wraps, and fails the same test as one past the end.
-    let place = centroid + vec2u(index % 3, index / 3) - 1;
-    if (all(place < vec2u(style.width, style.height))) {
-      let pixel = place.y * style.width + place.x;
-      atomicOr(&dots[pixel >> 5], 1u << (pixel & 31));
-    }
-  }
+  centroids[region] = vec2u(mean(region, 1, area), mean(region, 2, area));
 }

@@ -7,6 +7,7 @@ import { toLabelPng, toPicturePng } from '../node/encode-png.js';
 import { regionAdjacency } from '../regions/adjacency.js';
 import { regionStats } from '../regions/stats.js';
 import { drawRegions } from '../render/draw.js';
+import { MAX_LINE_WIDTH } from '../render/view.js';
 
 interface Settings {
   tolerance: number;
@@ -27,10 +28,17 @@ function toJson(result: Segmentation, image: RawImage): string {
   );
 }
 
+/** About one pixel once the image is fitted to a window of 1,000, but no more than a sixth of a region's side. */
+function legibleLineWidth({ width, height, count }: Segmentation): number {
+  const wanted = Math.min(Math.max(width, height) / 1000, Math.sqrt((width * height) / count) / 6, MAX_LINE_WIDTH);
+  return Math.max(Math.round(wanted), 1);
+}
+
 export const FORMATS = {
   overlay: {
     suffix: '.overlay.png',
-    encode: (result, image, { samples }) => toPicturePng(drawRegions(result, image, samples)),
+    encode: (result, image, { samples }) =>
+      toPicturePng(drawRegions(result, image, { ...samples, lineWidth: legibleLineWidth(result) })),
   },
   mean: {
     suffix: '.mean.png',

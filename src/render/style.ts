@@ -2,11 +2,12 @@ import { checkChoice, checkLength, checkNumber, checkOptions, complaint } from '
 import { type SampleOptions, sampleChecks } from '../base/options.js';
 import type { LabelMap } from '../base/types.js';
 import { type Selection, selectionFlags } from '../regions/check.js';
+import type { ViewOptions } from './view.js';
 
 /** Red, green, blue and optionally alpha, from 0 to 255. */
 export type Color = readonly [number, number, number] | readonly [number, number, number, number];
 
-export interface DrawStyle extends SampleOptions {
+export interface DrawStyle extends SampleOptions, ViewOptions {
   /** What covers each region: nothing (default), its mean colour, a colour per id, or its entry in `values`. */
   fill?: 'none' | 'mean' | 'id' | 'value' | undefined;
   /** Of the fill over the picture. Default 1. */
@@ -88,6 +89,10 @@ export function resolveStyle(result: Omit<LabelMap, 'labels'> & { ids?: Int32Arr
     centers: null,
     highlight: null,
     highlightColor: null,
+    width: null,
+    height: null,
+    viewport: null,
+    lineWidth: null,
     ...sampleChecks(),
   });
   const fill = checkChoice('fill', style.fill ?? (style.values ? 'value' : 'none'), ['none', 'mean', 'id', 'value']);
