@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import type { Plugin } from 'vite';
+import { build, type Plugin, type Rolldown } from 'vite';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
 
@@ -18,6 +18,29 @@ const leanWgsl: Plugin = {
     return `export default ${JSON.stringify(text.replace(/\/\/.*|^ +|\r/gm, '').replace(/ ?([=,:;{}(+*|]) ?/g, '$1'))}`;
   },
 };
+
+/** Gives `import code from './file.js?bundled'` the text of that module as one script, for a worker. */
+const bundledScripts: Plugin = {
+  name: 'bundled-scripts',
+  async load(id) {
+    if (!id.endsWith('?bundled')) return;
+    const [{ output }] = (await build({
+      configFile: false,
+      logLevel: 'error',
+      build: {
+        write: false,
+        target: 'es2022',
+        lib: { entry: id.slice(0, -'?bundled'.length), formats: ['iife'], name: 'script' },
+        rolldownOptions: { output: { topLevelVar: false, strict: true } },
+      },
+    })) as Rolldown.RolldownOutput[];
+    for (const file of output[0].moduleIds) this.addWatchFile(file);
+    return `export default ${JSON.stringify(output[0].code)}`;
+  },
+};
+
+/** Pages need these for shared memory, and so for threads. */
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 
 /** The demo and the benchmarks import the package by name, as its users do. */
 function selfAliases(entry: string): ViteUserConfig['resolve'] {
@@ -45,11 +68,20 @@ const library: ViteUserConfig = {
     },
     rolldownOptions: {
       external: [/^node:/, ...Object.keys(manifest.dependencies)],
+      preserveEntrySignatures: 'allow-extension',
+      optimization: { inlineConst: { mode: 'all', pass: 3 } },
       // V8 folds a module's own `const` bindings into hot loops, but not `var` ones or imports.
       output: {
         topLevelVar: false,
+        // A page loads a backend, the worker's code and the video code when it first needs them.
         codeSplitting: {
-          groups: [{ name: 'core', test: /src[\\/](?!node|cli|render[\\/](renderer|index)|index|main)/ }],
+          includeDependenciesRecursively: false,
+          groups: [
+            { name: 'worker', test: /\?bundled$/ },
+            { name: 'cpu', test: /src[\\/]cpu/ },
+            { name: 'video', test: /src[\\/](pipeline[\\/]video|video[\\/](?!frames))/ },
+            { name: 'core', test: /src[\\/](base|plan|input|graph|api|pipeline|gpu[\\/]device)/ },
+          ],
         },
       },
     },
@@ -74,6 +106,8 @@ const library: ViteUserConfig = {
 const demo: ViteUserConfig = {
   root: here('demo'),
   base: './',
+  server: { headers: ISOLATION },
+  preview: { headers: ISOLATION },
   resolve: selfAliases('src/index.ts'),
   build: {
     outDir: here('out/demo'),
@@ -103,7 +137,7 @@ const MODES: Record<string, ViteUserConfig> = {
 };
 
 export default defineConfig(({ mode }) => ({
-  plugins: [leanWgsl],
+  plugins: [leanWgsl, bundledScripts],
   logLevel: mode === 'demo' ? 'info' : 'warn',
   ...(MODES[mode] ?? library),
 }));

@@ -6,6 +6,6 @@ import { goldenHashes } from './support/golden.js';
 import { METHODS } from './support/synthetic.js';
 
 test.each(METHODS)('%s gives the labels on record', async (method) => {
-  const hashes = await goldenHashes(await createSegmenter({ backend: 'cpu' }), method);
+  const hashes = await goldenHashes(await createSegmenter({ backend: 'cpu', threads: 1 }), method);
   await expect(hashes).toMatchFileSnapshot(`golden/${method}.txt`);
 });

@@ -22,10 +22,9 @@ import type { CheckedImage } from '../input/raw-image.js';
 import { type Captured, capture, captureNow } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
 import { Backends } from '../pipeline/backends.js';
-import { encodeClusters } from '../pipeline/encode.js';
 import { type Job, type Outcome, readTexture } from '../pipeline/job.js';
 import { segmentStill } from '../pipeline/still.js';
-import { Video } from '../pipeline/video.js';
+import type { Video } from '../pipeline/video.js';
 import type { Backend, GpuImage } from '../plan/backend.js';
 import { type Images, inOrder, onCopies } from './many.js';
 
@@ -73,7 +72,7 @@ export class Segmenter {
   private readonly backends: Backends;
   /** Warm frames go one at a time, in the order of the calls. */
   private readonly frames = new JobQueue(oneAtATime);
-  private video: Video | undefined;
+  private video: Promise<Video> | undefined;
   private destroyed = false;
   /** @internal Settles when the backend has been chosen. */
   readonly opened: Promise<void>;
@@ -145,7 +144,7 @@ export class Segmenter {
     if (gpu.roundTrips.loss) throw gpu.roundTrips.loss;
     const { picture, close } = captureNow(image);
     try {
-      return encodeClusters(gpu, encoder, picture, options);
+      return gpu.encode(encoder, picture, options);
     } finally {
       close();
     }
@@ -164,7 +163,7 @@ export class Segmenter {
     this.video = undefined;
     // Frames that were asked for earlier finish first.
     void this.frames.enter(0, undefined).then((leave) => {
-      video?.close();
+      video?.then((last) => last.close()).catch(() => {});
       leave();
     });
   }
@@ -173,7 +172,7 @@ export class Segmenter {
   destroy(): void {
     if (this.destroyed) return;
     this.destroyed = true;
-    this.video = undefined;
+    this.reset();
     this.backends.destroy();
   }
 
@@ -204,7 +203,7 @@ export class Segmenter {
       this.checkAlive();
     };
     check();
-    if (options.warmStart) this.video ??= new Video();
+    if (options.warmStart) this.video ??= import('../pipeline/video.js').then((loaded) => new loaded.Video());
     const video = options.warmStart ? this.video : undefined;
     const turn = video && this.frames.enter(0, options.signal);
     turn?.catch(() => {});
@@ -219,7 +218,7 @@ export class Segmenter {
       const pacer = new Pacer(check, !!options.profile, options.onProgress);
       const { backends } = this;
       const { width, height } = picture;
-      const chosen = await backends.current();
+      const chosen = await backends.choose(picture, options, onGpu);
       const gpu = onGpu || isTexture(image) ? this.needGpu(onGpu ? 'segmentToBuffer' : 'A GPUTexture') : undefined;
       const segmentOn = (backend: Backend): Promise<unknown> =>
         backends.schedule(backend, width * height, options.signal, async () => {
@@ -227,7 +226,7 @@ export class Segmenter {
           const output = buffer ?? options.out ?? new Int32Array(width * height);
           const job = { backend, picture, options, output, pacer };
           try {
-            const outcome = await (video ? video.segment(job) : segmentStill(job));
+            const outcome = await (video ? (await video).segment(job) : segmentStill(job));
             pacer.progress(1);
             return { ...resultOf(job, outcome), ...(release && { release: () => release(true) }) };
           } catch (error) {
@@ -238,7 +237,7 @@ export class Segmenter {
       return await segmentOn(chosen).catch(async (error) => {
         check();
         if (!(await backends.mayRecover(chosen, error)) || gpu) throw error;
-        return segmentOn(backends.cpu);
+        return segmentOn(await backends.loadCpu());
       });
     } finally {
       captured?.close();

@@ -20,21 +20,22 @@ export function makeCreateSegmenter(platform: Platform): CreateSegmenter {
   };
 }
 
-/** `slic` keeps one segmenter per backend and device. Those of a supplied device go when it does. */
+/** `slic` keeps one segmenter for each set of segmenter options. Those of a supplied device go when it does. */
 export function makeSlic(platform: Platform): Slic {
   const byDevice = new WeakMap<object, Map<string, Segmenter>>();
   const slic = async (image: ImageSource, options: SlicOptions = {}): Promise<unknown> => {
     checkType('options', options, typeof options === 'object' && options !== null, 'an object');
-    const { backend = 'auto', device, ...rest } = options;
-    checkSegmenterOptions({ backend, device });
+    const { backend = 'auto', device, threads = 'auto', ...rest } = options;
+    checkSegmenterOptions({ backend, device, threads });
     const segmenters = byDevice.get(device ?? platform) ?? new Map<string, Segmenter>();
     byDevice.set(device ?? platform, segmenters);
-    let segmenter = segmenters.get(backend);
+    const key = `${backend} ${threads}`;
+    let segmenter = segmenters.get(key);
     if (!segmenter) {
-      segmenter = new Segmenter(platform, { backend, device });
-      segmenters.set(backend, segmenter);
+      segmenter = new Segmenter(platform, { backend, device, threads });
+      segmenters.set(key, segmenter);
       // The call reports the failure; the next one tries afresh.
-      segmenter.opened.catch(() => segmenters.delete(backend));
+      segmenter.opened.catch(() => segmenters.delete(key));
     }
     return segmenter.segment(image, rest);
   };

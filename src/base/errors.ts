@@ -5,6 +5,7 @@ export type SlicErrorCode =
   | 'out-of-memory'
   | 'device-limit'
   | 'gpu-error'
+  | 'worker-lost'
   | 'destroyed'
   | 'unreadable-image';
 

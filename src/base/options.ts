@@ -64,10 +64,13 @@ export type SegmenterOptions = Optional<{
   backend: 'auto' | 'webgpu' | 'cpu';
   /** Run on this device. It is never destroyed. */
   device: GPUDevice;
+  /** CPU threads, where memory can be shared. `'auto'` (default) goes by the cores and the image's size. */
+  threads: number | 'auto';
 }>;
 
 const MAX_PIXELS = 2 ** 28;
 const MAX_SIDE = 2 ** 24;
+const MAX_THREADS = 256;
 export const MAX_CHANNELS = 256;
 
 const positiveInteger: Check = (name, value) => checkInteger(name, value, 1);
@@ -133,6 +136,11 @@ export function checkSegmenterOptions(options: SegmenterOptions): void {
   checkOptions(options, {
     backend: (name, value) => checkChoice(name, value, ['auto', 'webgpu', 'cpu']),
     device: (name, value) => checkType(name, value, !!(value as GPUDevice | null)?.queue, 'a GPUDevice'),
+    threads(name, value) {
+      if (value === 'auto') return;
+      checkType(name, value, typeof value === 'number', `an integer from 1 to ${MAX_THREADS}, or 'auto'`);
+      checkInteger(name, value, 1, MAX_THREADS);
+    },
   });
 }
 

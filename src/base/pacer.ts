@@ -47,6 +47,7 @@ export class Pacer {
     bytesDownloaded: 0,
     workspaceBytes: 0,
     distances: 0,
+    threads: 1,
   };
   private sliceStart = performance.now();
   private reported = 0;

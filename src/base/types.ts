@@ -72,6 +72,8 @@ export interface Profile {
   workspaceBytes: number;
   /** Pixel-to-centre distances computed while clustering. Counted on the CPU only. */
   distances: number;
+  /** CPU threads that the work was split for. */
+  threads: number;
 }
 
 export interface ResultInfo {

@@ -1,26 +1,35 @@
+import type { Numbers } from '../base/arrays.js';
 import type { BorderTable } from '../graph/border-table.js';
-import type { PhaseInputs } from '../plan/backend.js';
-import type { ArrayOf, BUFFERS, BufferName } from '../plan/buffers.js';
+import { asBytes } from '../input/raw-image.js';
+import { type ArrayOf, BUFFER_SPECS, type BUFFERS, type BufferName } from '../plan/buffers.js';
 import type { Constants } from '../plan/constants.js';
 import type { Pass } from '../plan/passes.js';
 import { ByteImage } from './color.js';
 
-type CpuBuffer = { [Name in BufferName]: (typeof BUFFERS)[Name]['on'] extends 'gpu' ? never : Name }[BufferName];
+export type CpuBuffer = {
+  [Name in BufferName]: (typeof BUFFERS)[Name]['on'] extends 'gpu' ? never : Name;
+}[BufferName];
 
-/** What one band of rows works with. Its scratch is its own, and the rest is shared. Arrays may be longer than the job needs. */
+/** Rows of a pass's extent. One thread does them, in order and a few at a time. */
+export interface Band {
+  index: number;
+  firstRow: number;
+  endRow: number;
+}
+
+/** What one thread works with. Its scratch is its own, and the rest is shared. Arrays may be longer than the job needs. */
 export type Arrays = { [Name in CpuBuffer]: ArrayOf<Name> } & {
   constants: Constants;
-  /** The band's rows in the pass's extent. A stage gets them in order, a few at a time. */
-  band: { firstRow: number; endRow: number };
-  /** Every band's arrays, from the top. Totals end up in the first one's. */
-  bands: Arrays[];
+  /** The band in hand, and all of the pass's. */
+  band: Band;
+  bands: Band[];
+  /** Every thread's arrays. Totals end up in the first one's, which is the caller's. */
+  threads: Arrays[];
   borderTable: BorderTable;
   /** The source: sRGB bytes, or levels. The other one is empty. */
   bytes: ByteImage;
   levels: Uint16Array;
-  mask: Uint8Array;
-  regionOf: Int32Array;
-  regionCenters: Int32Array;
+  /** Only the calling thread has it. */
   output: Int32Array;
 };
 
@@ -35,37 +44,44 @@ export type RowsStep<Name extends keyof Arrays> = (
   endRow: number,
 ) => void;
 
-/** Between phases, so that nothing of the caller's is kept alive. */
-export const NO_INPUTS: Pick<Arrays, 'bytes' | 'levels' | 'mask' | 'regionOf' | 'regionCenters' | 'output'> = {
-  bytes: /* @__PURE__ */ new ByteImage(new Uint8Array(0), 1),
-  levels: new Uint16Array(0),
-  mask: new Uint8Array(0),
-  regionOf: new Int32Array(0),
-  regionCenters: new Int32Array(0),
-  output: new Int32Array(0),
-};
+/** Each thread's buffers by name. They are plain data, so they can be sent to a worker. */
+export type Buffers = Partial<Record<BufferName, Numbers>>[];
 
-export function inputArrays({ pixels, regions, output }: PhaseInputs, { byteChannels }: Constants): typeof NO_INPUTS {
-  const { source, mask = NO_INPUTS.mask } = pixels;
-  return {
-    bytes: source instanceof Uint8Array ? new ByteImage(source, byteChannels) : NO_INPUTS.bytes,
-    levels: source instanceof Uint16Array ? source : NO_INPUTS.levels,
-    mask,
-    regionOf: regions?.regionOf ?? NO_INPUTS.regionOf,
-    regionCenters: regions?.centers ?? NO_INPUTS.regionCenters,
-    output: output && 'length' in output ? output : NO_INPUTS.output,
-  };
+const EMPTY = /* @__PURE__ */ Object.fromEntries(BUFFER_SPECS.map(([name, { Type }]) => [name, new Type(0)]));
+
+export function sourceArrays(source: Uint8Array, { byteChannels }: Constants): Pick<Arrays, 'bytes' | 'levels'> {
+  const levels = new Uint16Array(
+    source.buffer,
+    byteChannels ? 0 : source.byteOffset,
+    byteChannels ? 0 : Math.floor(source.length / 2),
+  );
+  return { bytes: new ByteImage(source, byteChannels), levels };
 }
 
-/** Moves the other bands' sums, from `start` to `end`, into the first band's. */
-export function gatherSums(bands: Arrays[], name: 'sums' | 'pieceSums', start: number, end: number): void {
-  const totals = bands[0][name];
-  for (const { [name]: sums } of bands.slice(1)) {
+export function arraysOf(buffers: Buffers, constants: Constants, borderTable: BorderTable): Arrays[] {
+  const threads: Arrays[] = [];
+  const source = sourceArrays(asBytes(buffers[0].source ?? EMPTY.source), constants);
+  const band = { index: 0, firstRow: 0, endRow: 0 };
+  // All fields are there from the start: V8 turns an object that gains many into a slow hash table.
+  const common = { constants, band, bands: [band], threads, borderTable, output: EMPTY.labels, ...source, ...EMPTY };
+  for (const own of buffers) {
+    // Clusters that are not merged are their own regions.
+    const regionCenters = constants.merged ? (own.regionCenters ?? EMPTY.regionCenters) : own.centers;
+    threads.push({ ...common, ...own, regionCenters } as Arrays);
+  }
+  return threads;
+}
+
+/** Moves the other threads' sums, from `start` to `end`, into the first thread's. */
+export function gatherSums(threads: Arrays[], name: 'sums' | 'pieceSums', start: number, end: number): void {
+  const totals = threads[0][name];
+  for (let thread = 1; thread < threads.length; thread++) {
+    const sums = threads[thread][name];
     for (let at = start; at < end; at++) totals[at] += sums[at];
     sums.fill(0, start, end);
   }
 }
 
-export function totalOf(bands: Arrays[], counter: number): number {
-  return bands.reduce((sum, { counters }) => sum + counters[counter], 0);
+export function totalOf(threads: Arrays[], counter: number): number {
+  return threads.reduce((sum, { counters }) => sum + counters[counter], 0);
 }

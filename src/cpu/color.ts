@@ -16,17 +16,19 @@ import type { Constants } from '../plan/constants.js';
 import { CHROMA_BIAS } from '../plan/layout.js';
 
 const ROUND = 1 << 13;
+/** V8 compiles the address of a module's own constant into hot loops, but not that of an import. */
+const tables = TABLES;
 
 /** Turns the sRGB levels from `start` to `end`, four to a pixel, into L, a and b. Products stay under 2^31. */
 export function levelsToLab(colors: Uint16Array, start: number, end: number, constants: Constants): void {
   const { lightnessGain, redGreenGain, yellowBlueGain } = constants;
   for (let at = start | 0; at < end; at = (at + 4) | 0) {
-    const red = TABLES[colors[at]];
-    const green = TABLES[colors[at | 1]];
-    const blue = TABLES[colors[at | 2]];
-    const x = TABLES[LINEAR_ENTRIES + ((red * X_RED + green * X_GREEN + blue * X_BLUE + ROUND) >> 14)];
-    const y = TABLES[LINEAR_ENTRIES + ((red * Y_RED + green * Y_GREEN + blue * Y_BLUE + ROUND) >> 14)];
-    const z = TABLES[LINEAR_ENTRIES + ((red * Z_RED + green * Z_GREEN + blue * Z_BLUE + ROUND) >> 14)];
+    const red = tables[colors[at]];
+    const green = tables[colors[at | 1]];
+    const blue = tables[colors[at | 2]];
+    const x = tables[LINEAR_ENTRIES + ((red * X_RED + green * X_GREEN + blue * X_BLUE + ROUND) >> 14)];
+    const y = tables[LINEAR_ENTRIES + ((red * Y_RED + green * Y_GREEN + blue * Y_BLUE + ROUND) >> 14)];
+    const z = tables[LINEAR_ENTRIES + ((red * Z_RED + green * Z_GREEN + blue * Z_BLUE + ROUND) >> 14)];
     colors[at] = (Math.imul(y, lightnessGain) + ROUND) >> 14;
     colors[at | 1] = ((Math.imul(x - y, redGreenGain) + ROUND) >> 14) + CHROMA_BIAS;
     colors[at | 2] = ((Math.imul(y - z, yellowBlueGain) + ROUND) >> 14) + CHROMA_BIAS;

@@ -2,12 +2,13 @@ import type { LabelMap } from '../base/types.js';
 import { BorderTable } from '../graph/border-table.js';
 import type { PieceGraph } from '../graph/piece-graph.js';
 import { identity } from '../graph/union-find.js';
+import { asBytes } from '../input/raw-image.js';
 import type { Pixels } from '../plan/backend.js';
 import type { Constants } from '../plan/constants.js';
 import { sumStride } from '../plan/layout.js';
 import { pass } from '../plan/passes.js';
-import { inputArrays } from './arrays.js';
-import { borders } from './stages/borders.js';
+import { sourceArrays } from './arrays.js';
+import { sumBorders } from './stages/borders.js';
 import { lab } from './stages/lab.js';
 import { measure } from './stages/measure.js';
 
@@ -17,7 +18,14 @@ export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, const
   const features = new Uint16Array(4 * groups * labels.length);
   const pieceOf = new Int32Array(labels.length);
   lab(
-    { ...inputArrays({ pixels }, constants), constants, features, fresh: features, clusters: pieceOf },
+    {
+      ...sourceArrays(asBytes(pixels.source as Uint8Array), constants),
+      mask: pixels.mask ?? new Uint8Array(0),
+      constants,
+      features,
+      fresh: features,
+      clusters: pieceOf,
+    },
     pass('lab'),
     0,
     height,
@@ -27,7 +35,7 @@ export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, const
   measure({ constants, features, pieceOf, parents: identity(count), pieceSums }, pass('measure'), 0, height);
   const borderTable = new BorderTable();
   borderTable.reset(count);
-  borders(
+  sumBorders(
     { constants, features, pieceOf, borderTable, terms: new Int32Array(2 * width + 1) },
     pass('borders'),
     0,

@@ -3,14 +3,14 @@ import type { Pass, Stage } from '../plan/passes.js';
 import type { Arrays, RowsStep } from './arrays.js';
 import { absorb } from './stages/absorb.js';
 import { assign } from './stages/assign.js';
-import { borders, clearBorders, gatherBorders } from './stages/borders.js';
+import { borders, gatherBorders } from './stages/borders.js';
 import { converge } from './stages/converge.js';
 import { expand, expandTopRows } from './stages/expand.js';
 import { fill } from './stages/fill.js';
 import { hold } from './stages/hold.js';
 import { lab } from './stages/lab.js';
 import { finishPieces, measure, numberPieces } from './stages/measure.js';
-import { joinNumbering, number, renumber, startNumbering } from './stages/number.js';
+import { number } from './stages/number.js';
 import { paint } from './stages/paint.js';
 import { findFragments, joinBands } from './stages/pieces.js';
 import { refine } from './stages/refine.js';
@@ -19,10 +19,14 @@ import { update } from './stages/update.js';
 
 /**
  * A stage is a list of steps. The bands of a `rows` step may run in any order, or at once: none reads what
- * another writes. A `once` step joins the bands up, with the first one's arrays.
+ * another writes. A `once` step joins the bands up, on the calling thread. So does a
+ * `whole` step, as one band: only that thread can reach the caller's array.
  */
 export type Step =
-  { rows: RowsStep<keyof Arrays> } | { once(arrays: Arrays, pass: Pass): void } | { reserve: Lifetime };
+  | { rows: RowsStep<keyof Arrays> }
+  | { once(arrays: Arrays, pass: Pass): void }
+  | { whole: RowsStep<keyof Arrays> }
+  | { reserve: Lifetime };
 
 export const STEPS: Record<Stage, Step[]> = {
   lab: [{ rows: lab }],
@@ -35,9 +39,9 @@ export const STEPS: Record<Stage, Step[]> = {
   pieces: [{ rows: findFragments }, { once: joinBands }],
   absorb: [{ once: absorb }],
   measure: [{ once: numberPieces }, { reserve: 'graph' }, { rows: measure }, { once: finishPieces }],
-  borders: [{ once: clearBorders }, { rows: borders }, { once: gatherBorders }],
+  borders: [{ rows: borders }, { once: gatherBorders }],
   paint: [{ rows: paint }],
   expand: [{ once: expandTopRows }, { rows: expand }],
   refine: [{ rows: refine }],
-  number: [{ once: startNumbering }, { rows: number }, { once: joinNumbering }, { rows: renumber }],
+  number: [{ whole: number }],
 };

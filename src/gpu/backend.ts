@@ -1,8 +1,13 @@
+import type { SegmentOptions } from '../base/options.js';
+import type { GpuClusters } from '../base/types.js';
+import type { Picture } from '../input/source.js';
 import type { Backend, GpuImage } from '../plan/backend.js';
 import { BufferPool, checkBufferSize, STORAGE_USAGE } from './buffers.js';
 import type { OpenDevice } from './device.js';
+import { encodeClusters } from './encode.js';
 import { fitsTexture } from './image-texture.js';
 import { PieceRoom } from './piece-room.js';
+import { pipelinesByDevice } from './pipelines.js';
 import { RoundTrips } from './round-trips.js';
 import { GpuWorkspace } from './workspace.js';
 
@@ -55,6 +60,14 @@ export class GpuBackend implements Backend {
       isOut = false;
     };
     return [buffer, release];
+  }
+
+  encode(encoder: GPUCommandEncoder, picture: Picture, options: SegmentOptions): GpuClusters {
+    return encodeClusters(this, encoder, picture, options);
+  }
+
+  async hasFailedPipeline(): Promise<boolean> {
+    return !!(await pipelinesByDevice.get(this.device)?.anyFailed());
   }
 
   destroy(): void {

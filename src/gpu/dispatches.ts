@@ -49,7 +49,7 @@ function dispatchesOf(pass: Pass, { constants, pieces: pieceCapacity, regions }:
   });
   const scan = (bits: number, totalAt: number): Dispatch =>
     run('main', { shader: 'scan', settings: { items: WORKGROUP, chunks: chunksFor(bits), totalAt } });
-  const centers: Partial<Dispatch> = pass.merged ? { aliases: { centers: 'regionCenters' } } : {};
+  const centers: Partial<Dispatch> = constants.merged ? { aliases: { centers: 'regionCenters' } } : {};
 
   switch (stage) {
     case 'lab':
@@ -74,7 +74,7 @@ function dispatchesOf(pass: Pass, { constants, pieces: pieceCapacity, regions }:
         run('list', {}, slotCount),
       ];
     case 'paint':
-      return [run('main', pass.merged ? {} : { aliases: { pieceOf: 'clusters' } })];
+      return [run('main', constants.merged ? {} : { aliases: { pieceOf: 'clusters' } })];
     case 'expand':
       return [run('sides', centers), run('middles', centers)];
     case 'refine':
@@ -82,7 +82,7 @@ function dispatchesOf(pass: Pass, { constants, pieces: pieceCapacity, regions }:
     case 'number': {
       const { frameWidth, frameHeight } = constants;
       const publish = run('publish', { settings: { items: frameWidth * frameHeight, across: frameWidth } });
-      if (!pass.merged) return [publish];
+      if (!constants.merged) return [publish];
       return [
         run('findFirsts', { clear: ['marks', 'order'] }),
         run('markFirsts', {}, regions),

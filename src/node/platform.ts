@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
 import { messageOf, SlicError } from '../base/errors.js';
 import type { Platform } from '../base/platform.js';
 
@@ -27,6 +29,16 @@ export const nodePlatform: Platform = {
     if (builtIn) return builtIn;
     dawn ??= loadDawn();
     return dawn;
+  },
+  canShareMemory: () => true,
+  cores: availableParallelism,
+  startWorker(code, onMessage, onLoss) {
+    const preamble = "const port = require('node:worker_threads').parentPort;";
+    // The program's own flags, such as --input-type and --import, are not for this script.
+    const worker = new Worker(preamble + code, { eval: true, execArgv: [] });
+    worker.on('message', onMessage).on('error', onLoss).on('messageerror', onLoss);
+    worker.on('exit', () => onLoss('it exited')).unref();
+    return { post: (message) => worker.postMessage(message), stop: () => void worker.terminate() };
   },
   async decode(file) {
     const { readImage } = await import('./read-image.js');

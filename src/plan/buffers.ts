@@ -5,6 +5,7 @@ import {
   BORDERS_PER_PIECE,
   COUNTERS,
   centerStride,
+  MOST_BANDS,
   markWords,
   SLOTS_PER_PIECE,
   sumStride,
@@ -26,8 +27,10 @@ export interface BufferSpec<Data extends Numbers = Numbers> {
   lifetime: Lifetime;
   /** In elements; 0 where the job does not use the buffer. */
   length(sizes: Sizes): number;
-  /** Default: both backends have one. The CPU has a `band` buffer for each band of rows. */
-  on?: 'gpu' | 'cpu' | 'band' | 'gpu and band';
+  /** Default: both backends have one. The CPU has a `thread` buffer for each thread. */
+  on?: 'gpu' | 'cpu' | 'thread' | 'gpu and thread';
+  /** The job is given its values. One CPU thread reads them in place. */
+  given?: true;
 }
 
 /** `pieces` is how many there is room for, and `regions` how many the merge left. */
@@ -38,6 +41,8 @@ export function sizesOf({ constants, merge }: Plan, start: Start, pieces: number
     start,
     pieces,
     regions,
+    /** The CPU's count, where it has several bands. */
+    fragments: 0,
     pixels: width * height,
     framePixels: constants.frameWidth * constants.frameHeight,
     samples: latticeWidth * latticeHeight,
@@ -61,19 +66,20 @@ function buffer<Data extends Numbers, const On extends BufferSpec['on'] = undefi
   return { Type, lifetime, length, on: on as On };
 }
 
+const given = <Spec extends BufferSpec>(spec: Spec): Spec => ({ ...spec, given: true });
+
 /** Once the pixels have been read for the last time, `source` takes the labels on their way out. */
-function sourceWords({ constants, pixels, framePixels, featureLength }: Sizes): number {
-  return Math.max(framePixels, constants.byteChannels ? 0 : (pixels * featureLength) / 2);
+function sourceBytes({ constants, pixels, framePixels, featureLength }: Sizes): number {
+  return Math.max(4 * framePixels, constants.byteChannels ? 0 : 2 * pixels * featureLength);
 }
 
 /** Every buffer of a job. A shader's bindings and a CPU stage's arrays have these names. The GPU holds a float64 sum as two words. */
 export const BUFFERS = {
-  // What a job is given. The CPU reads these in place.
-  source: buffer(Int32Array, 'frame', sourceWords, 'gpu'),
-  mask: buffer(Uint8Array, 'frame', (n) => n.constants.masked * n.pixels, 'gpu'),
+  source: given(buffer(Uint8Array, 'frame', sourceBytes)),
+  mask: given(buffer(Uint8Array, 'frame', (n) => n.constants.masked * n.pixels)),
   tables: buffer(Uint16Array, 'frame', () => LINEAR_ENTRIES + 2 ** 16, 'gpu'),
-  regionOf: buffer(Int32Array, 'graph', (n) => n.pieces, 'gpu'),
-  regionCenters: buffer(Int32Array, 'labels', (n) => n.regions * n.centerLength, 'gpu'),
+  regionOf: given(buffer(Int32Array, 'graph', (n) => n.pieces)),
+  regionCenters: given(buffer(Int32Array, 'labels', (n) => n.regions * n.centerLength)),
 
   // Clustering. `fresh` holds the features that `hold` compares with the last frame's.
   features: buffer(Uint16Array, 'frame', (n) => n.samples * n.featureLength),
@@ -81,16 +87,19 @@ export const BUFFERS = {
   tiles: buffer(Int32Array, 'frame', (n) => n.tiles),
   clusters: buffer(Int32Array, 'frame', (n) => n.samples),
   centers: buffer(Int32Array, 'frame', (n) => n.clusters * n.centerLength),
-  sums: buffer(Float64Array, 'frame', (n) => n.clusters * n.sumLength, 'gpu and band'),
-  counters: buffer(Float64Array, 'frame', () => COUNTERS, 'gpu and band'),
+  sums: buffer(Float64Array, 'frame', (n) => n.clusters * n.sumLength, 'gpu and thread'),
+  counters: buffer(Float64Array, 'frame', () => COUNTERS, 'gpu and thread'),
 
   // The graph of pieces.
   pieceOf: buffer(Int32Array, 'frame', (n) => n.mergedSamples),
   parents: buffer(Int32Array, 'frame', (n) => n.mergedSamples),
   areas: buffer(Int32Array, 'frame', (n) => n.mergedSamples, 'cpu'),
   firstSamples: buffer(Int32Array, 'frame', (n) => n.mergedSamples, 'cpu'),
+  fragmentCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
+  borderCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
+  bandBorders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.fragments, 'cpu'),
   marks: buffer(Int32Array, 'frame', (n) => n.mergedSamples && markWords(Math.max(n.pixels, 2 * n.samples)), 'gpu'),
-  pieceSums: buffer(Float64Array, 'graph', (n) => n.pieces * n.sumLength, 'gpu and band'),
+  pieceSums: buffer(Float64Array, 'graph', (n) => n.pieces * n.sumLength, 'gpu and thread'),
   borders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.pieces, 'gpu'),
   keys: buffer(Int32Array, 'graph', (n) => SLOTS_PER_PIECE * n.pieces, 'gpu'),
   slots: buffer(Int32Array, 'graph', (n) => 3 * SLOTS_PER_PIECE * n.pieces, 'gpu'),
@@ -98,13 +107,13 @@ export const BUFFERS = {
   // Each pixel's region in this frame and the last, and each region's final label.
   labels: buffer(Int32Array, 'labels', (n) => n.pixels),
   previous: buffer(Int32Array, 'labels', (n) => (n.start === 'held' ? n.pixels : 0)),
-  order: buffer(Int32Array, 'labels', (n) => n.regions, 'gpu and band'),
+  order: buffer(Int32Array, 'labels', (n) => n.regions),
 
   // Lists for one row: of the blocks and columns that need a closer look, and of more about each.
-  blocks: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'band'),
-  undecided: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'band'),
-  terms: buffer(Int32Array, 'frame', (n) => 2 * n.constants.width + 3, 'band'),
-  colors: buffer(Uint16Array, 'frame', (n) => 2 * n.constants.width + 4, 'band'),
+  blocks: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'thread'),
+  undecided: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'thread'),
+  terms: buffer(Int32Array, 'frame', (n) => 2 * n.constants.width + 3, 'thread'),
+  colors: buffer(Uint16Array, 'frame', (n) => 2 * n.constants.width + 4, 'thread'),
 };
 
 export type BufferName = keyof typeof BUFFERS;

@@ -73,6 +73,8 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     /** A feature is this many groups of four 16-bit values, padded with zeros. */
     groups: Math.ceil(channels / 4),
     masked: +shape.masked,
+    /** The labels are merged regions, not clusters. */
+    merged: +connected,
     /** From differences of the 16-bit cube roots to steps, in units of 2^-14. */
     lightnessGain: gain(29 * scale.unit),
     redGreenGain: gain(125 * scale.chromaUnit),

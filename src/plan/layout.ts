@@ -44,10 +44,12 @@ export const LAST_ENERGY = 7;
 export const FIRST_ENERGY = 8;
 /** On the CPU only. */
 export const COUNT_DISTANCES = 9;
-export const COUNT_FRAGMENTS = 10;
 /** On the GPU only: a border found no slot. */
-export const BORDER_LOST = 11;
-export const COUNTERS = 12;
+export const BORDER_LOST = 10;
+export const COUNTERS = 11;
+
+/** Bands of rows that the CPU splits a pass into, at most. */
+export const MOST_BANDS = 256;
 
 /** Threads in a workgroup: the most that compatibility mode allows. */
 export const WORKGROUP = 128;

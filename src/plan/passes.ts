@@ -30,8 +30,6 @@ export const PASS_SETTINGS = {
   accumulate: 0,
   /** `refine`: which quarter of the pixels. `converge`: the iteration. */
   phase: 0,
-  /** `paint` and `number`: the labels are merged regions, not clusters. */
-  merged: 0,
   /** Still tiles keep what they had in the last frame. */
   warm: 0,
   /** `update`: reseed the clusters that are empty or stray. Unless `warm`, it then zeroes the sums. */
@@ -102,8 +100,7 @@ export function graphPasses({ constants }: Plan): Pass[] {
 }
 
 /** From the lattice to a final label for every pixel. */
-export function labelPasses({ constants, sweeps, merge }: Plan, given: PassSettings): Pass[] {
-  const settings = { ...given, merged: +!!merge };
+export function labelPasses({ constants, sweeps }: Plan, settings: PassSettings): Pass[] {
   const passes = [pass('paint', settings)];
   for (let step = (1 << constants.shift) >> 1; step >= 1; step >>= 1)
     passes.push(pass('expand', { ...settings, step }));

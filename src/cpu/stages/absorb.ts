@@ -1,7 +1,7 @@
 import { unite } from '../../graph/union-find.js';
 import type { Uses } from '../arrays.js';
 import { contrast } from '../distance.js';
-import { fragmentsOf } from './pieces.js';
+import { fragmentRanges } from './pieces.js';
 
 /** Of the neighbours of `sample` in another cluster, the one most like it; else `sample`. */
 function closestNeighbor(arrays: Uses<'features' | 'clusters'>, sample: number): number {
@@ -25,11 +25,11 @@ function closestNeighbor(arrays: Uses<'features' | 'clusters'>, sample: number):
 
 /** Joins each speck to one neighbour. A speck makes one link, so two larger pieces never meet through it. */
 export function absorb(
-  arrays: Uses<'features' | 'clusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'bands'>,
+  arrays: Uses<'features' | 'clusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'bands' | 'fragmentCounts'>,
 ): void {
   const { parents, areas, firstSamples, pieceOf } = arrays;
   const { speckArea } = arrays.constants;
-  const ranges = arrays.bands.map(fragmentsOf);
+  const ranges = fragmentRanges(arrays);
   for (const [first, end] of ranges.toReversed()) {
     for (let fragment = end - 1; fragment >= first; fragment--) {
       if (parents[fragment] === fragment) continue;

@@ -1,6 +1,7 @@
-import { BORDER_FIELDS, CONTRAST_SHIFT, COUNT_BORDERS, COUNT_PIECES } from '../../plan/layout.js';
+import { BORDER_FIELDS, BORDERS_PER_PIECE, CONTRAST_SHIFT, COUNT_BORDERS, COUNT_PIECES } from '../../plan/layout.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { any, contrast } from '../distance.js';
+import { fragmentsBefore } from './pieces.js';
 
 /** Lists a row's edges between two pieces, as twice the sample, plus 1 for the lower edge. */
 function findEdges(pieceOf: Int32Array, edges: Int32Array, start: number, end: number, down: number): number {
@@ -17,12 +18,8 @@ function findEdges(pieceOf: Int32Array, edges: Int32Array, start: number, end: n
   return count;
 }
 
-export function clearBorders({ counters, bands }: Uses<'counters' | 'bands'>): void {
-  for (const { borderTable } of bands) borderTable.reset(counters[COUNT_PIECES]);
-}
-
 /** Sums the length and contrast of the border between each pair of pieces. */
-export const borders: RowsStep<'features' | 'pieceOf' | 'borderTable' | 'terms'> = (
+export const sumBorders: RowsStep<'features' | 'pieceOf' | 'borderTable' | 'terms'> = (
   arrays,
   _pass,
   firstRow,
@@ -44,12 +41,40 @@ export const borders: RowsStep<'features' | 'pieceOf' | 'borderTable' | 'terms'>
   }
 };
 
-/** Adds the other bands' borders to the first one's, which keeps them in raster order. */
-export function gatherBorders({ borderTable, counters, bands }: Uses<'borderTable' | 'counters' | 'bands'>): void {
-  for (const other of bands.slice(1)) {
-    const { borders, count } = other.borderTable;
-    for (let at = 0; at < count * BORDER_FIELDS; at += BORDER_FIELDS)
-      borderTable.add(borders[at], borders[at + 1], borders[at + 2], borders[at + 3]);
+/** A band has no more pieces than fragments, which bounds its borders. */
+function bandStart(arrays: Uses<'fragmentCounts'>, band: number): number {
+  return BORDER_FIELDS * BORDERS_PER_PIECE * fragmentsBefore(arrays, band);
+}
+
+type BandArrays = 'borderTable' | 'bandBorders' | 'borderCounts' | 'fragmentCounts' | 'bands';
+
+/** Lists a band's borders where the calling thread can read them. A lone band's stay in the table. */
+export const borders: RowsStep<BandArrays | 'band' | 'features' | 'pieceOf' | 'terms' | 'threads'> = (
+  arrays,
+  pass,
+  firstRow,
+  endRow,
+) => {
+  const { band, borderTable } = arrays;
+  if (firstRow === band.firstRow)
+    borderTable.reset(Math.min(arrays.fragmentCounts[band.index], arrays.threads[0].counters[COUNT_PIECES]));
+  sumBorders(arrays, pass, firstRow, endRow);
+  if (endRow < band.endRow || arrays.bands.length === 1) return;
+  arrays.borderCounts[band.index] = borderTable.count;
+  arrays.bandBorders.set(
+    borderTable.borders.subarray(0, BORDER_FIELDS * borderTable.count),
+    bandStart(arrays, band.index),
+  );
+};
+
+/** Sums the bands' lists from the top, which keeps the borders in raster order. */
+export function gatherBorders(arrays: Uses<BandArrays | 'counters'>): void {
+  const { borderTable, bandBorders, borderCounts, counters, bands } = arrays;
+  if (bands.length > 1) borderTable.reset(counters[COUNT_PIECES]);
+  for (let band = 0; bands.length > 1 && band < bands.length; band++) {
+    const start = bandStart(arrays, band);
+    for (let at = start; at < start + BORDER_FIELDS * borderCounts[band]; at += BORDER_FIELDS)
+      borderTable.add(bandBorders[at], bandBorders[at + 1], bandBorders[at + 2], bandBorders[at + 3]);
   }
   counters[COUNT_BORDERS] = borderTable.count;
 }

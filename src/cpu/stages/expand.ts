@@ -83,8 +83,7 @@ function settleMiddles(arrays: ExpandArrays, pass: Pass, blockCount: number, y: 
 /** Each band's top row comes first, since the band above it reads that row too. */
 export function expandTopRows(arrays: ExpandArrays, pass: Pass): void {
   const { width } = arrays.constants;
-  for (const { band } of arrays.bands) {
-    if (band.firstRow === band.endRow) continue;
+  for (const band of arrays.bands) {
     const y = 2 * pass.step * band.firstRow;
     const count = findBlocks(arrays.labels, arrays.blocks, y * width, y * width, y * width, width, pass.step);
     settleBetween(arrays, pass, count - 1, 0, y, pass.step);

@@ -9,7 +9,7 @@ import {
   sumStride,
 } from '../../plan/layout.js';
 import { gatherSums, type RowsStep, type Uses } from '../arrays.js';
-import { fragmentsOf } from './pieces.js';
+import { fragmentRanges } from './pieces.js';
 
 /** A run stops after this many samples, so that its sums of 15-bit features stay within 30 bits. */
 const LONGEST_RUN = 1 << 15;
@@ -52,14 +52,10 @@ function measureRow(arrays: Uses<'features' | 'pieceOf' | 'parents' | 'pieceSums
 }
 
 /** Numbers the pieces in raster order. `parents` then gives each fragment's piece, and `firstSamples` goes by piece. */
-export function numberPieces({
-  parents,
-  firstSamples,
-  counters,
-  bands,
-}: Uses<'parents' | 'firstSamples' | 'counters' | 'bands'>): void {
+export function numberPieces(arrays: Uses<'parents' | 'firstSamples' | 'counters' | 'bands' | 'fragmentCounts'>): void {
+  const { parents, firstSamples, counters } = arrays;
   let count = 0;
-  for (const [first, end] of bands.map(fragmentsOf)) {
+  for (const [first, end] of fragmentRanges(arrays)) {
     for (let fragment = first; fragment < end; fragment++) {
       if (parents[fragment] === fragment) firstSamples[count] = firstSamples[fragment];
       parents[fragment] = parents[fragment] === fragment ? count++ : parents[parents[fragment]];
@@ -78,14 +74,14 @@ export const measure: RowsStep<'features' | 'pieceOf' | 'parents' | 'pieceSums'>
   for (let row = firstRow; row < endRow; row++) measureRow(arrays, row);
 };
 
-/** Adds up the bands' sums, and notes what lies at each piece's first sample. */
+/** Adds up the threads' sums, and notes what lies at each piece's first sample. */
 export function finishPieces(
-  arrays: Uses<'clusters' | 'pieceOf' | 'firstSamples' | 'pieceSums' | 'counters' | 'bands'>,
+  arrays: Uses<'clusters' | 'pieceOf' | 'firstSamples' | 'pieceSums' | 'counters' | 'threads'>,
 ): void {
   const { clusters, pieceOf, firstSamples, pieceSums, counters } = arrays;
   const { latticeWidth, channels } = arrays.constants;
   const fields = sumStride(channels);
-  gatherSums(arrays.bands, 'pieceSums', 0, counters[COUNT_PIECES] * fields);
+  gatherSums(arrays.threads, 'pieceSums', 0, counters[COUNT_PIECES] * fields);
   for (let piece = 0; piece < counters[COUNT_PIECES]; piece++) {
     const sample = firstSamples[piece];
     const above = sample >= latticeWidth ? pieceOf[sample - latticeWidth] : -1;

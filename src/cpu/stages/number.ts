@@ -35,48 +35,18 @@ function numberRegions(arrays: Uses<'order' | 'counters'>, labels: Int32Array, o
   for (; pixel < end; pixel++) output[pixel] = labelOf(arrays, labels[pixel]);
 }
 
-/** The band's rows of the output: all together where they lie end to end, else one by one. */
-function forEachStretch(
-  { output, constants }: Uses<'output'>,
-  firstRow: number,
-  endRow: number,
-  visit: (target: Int32Array, start: number) => void,
-): void {
-  const { width, left, top, frameWidth } = constants;
+/** Writes the final labels: regions in raster order of their first pixel, or clusters as they are. */
+export const number: RowsStep<'labels' | 'output' | 'order' | 'counters'> = (arrays, _pass, firstRow, endRow) => {
+  const { labels, output } = arrays;
+  const { width, height, left, top, frameWidth, merged } = arrays.constants;
+  if (firstRow === 0) arrays.order.fill(-1);
+  if (firstRow === 0 && width * height < output.length) output.fill(MASKED);
+  // Rows that fill the frame lie end to end, and go together.
   const rows = width === frameWidth ? endRow - firstRow : 1;
   for (let row = firstRow; row < endRow; row += rows) {
-    const start = (top + row) * frameWidth + left;
-    visit(output.subarray(start, start + rows * width), row * width);
-  }
-}
-
-export function startNumbering({ output, bands, constants }: Uses<'output' | 'bands'>): void {
-  if (constants.width * constants.height < output.length) output.fill(MASKED);
-  for (const { order } of bands) order.fill(-1);
-}
-
-/** Writes the labels: clusters as they are, or regions in raster order of their first pixel in the band. */
-export const number: RowsStep<'labels' | 'output' | 'order' | 'counters'> = (arrays, { merged }, firstRow, endRow) => {
-  forEachStretch(arrays, firstRow, endRow, (target, start) => {
-    const regions = arrays.labels.subarray(start, start + target.length);
+    const regions = labels.subarray(row * width, (row + rows) * width);
+    const target = output.subarray((top + row) * frameWidth + left);
     if (merged) numberRegions(arrays, regions, target);
     else target.set(regions);
-  });
-};
-
-/** Continues the first band's numbering through the others, so that its `order` is the whole image's. */
-export function joinNumbering(arrays: Uses<'order' | 'counters' | 'bands'>): void {
-  for (const { order, counters } of arrays.bands.slice(1)) {
-    const regions = new Int32Array(counters[COUNT_REGIONS]);
-    order.forEach((label, region) => {
-      if (label >= 0) regions[label] = region;
-    });
-    for (const region of regions) labelOf(arrays, region);
   }
-}
-
-/** The bands after the first write their labels again, in the whole image's order. */
-export const renumber: RowsStep<'labels' | 'output' | 'band' | 'bands'> = (arrays, pass, firstRow, endRow) => {
-  const [{ order, counters }] = arrays.bands;
-  if (pass.merged && arrays.band.firstRow > 0) number({ ...arrays, order, counters }, pass, firstRow, endRow);
 };

@@ -1,14 +1,9 @@
 import type { RowsStep } from '../arrays.js';
 
 /** Writes each lattice sample's region, or cluster, to its pixel. */
-export const paint: RowsStep<'clusters' | 'pieceOf' | 'regionOf' | 'labels'> = (
-  arrays,
-  { merged },
-  firstRow,
-  endRow,
-) => {
+export const paint: RowsStep<'clusters' | 'pieceOf' | 'regionOf' | 'labels'> = (arrays, _pass, firstRow, endRow) => {
   const { labels, regionOf } = arrays;
-  const { width, shift, latticeWidth } = arrays.constants;
+  const { width, shift, latticeWidth, merged } = arrays.constants;
   const source = merged ? arrays.pieceOf : arrays.clusters;
   for (let row = firstRow; row < endRow; row++) {
     for (let column = 0; column < latticeWidth; column++) {

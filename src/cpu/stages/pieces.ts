@@ -1,30 +1,35 @@
 import type { Range } from '../../base/types.js';
 import { unite } from '../../graph/union-find.js';
 import type { Constants } from '../../plan/constants.js';
-import { COUNT_FRAGMENTS, MASKED } from '../../plan/layout.js';
+import { MASKED } from '../../plan/layout.js';
 import type { Pass } from '../../plan/passes.js';
 import type { Arrays, Uses } from '../arrays.js';
 
 type FragmentArrays = Pick<
   Arrays,
-  'clusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'counters' | 'band'
+  'clusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'fragmentCounts' | 'band'
 > & {
   constants: Pick<Constants, 'latticeWidth'>;
 };
 
-/** A band's fragments, first and end. They are numbered from its first sample, so all are in raster order. */
-export function fragmentsOf({ band, counters, constants }: FragmentArrays): Range {
-  const first = band.firstRow * constants.latticeWidth;
-  return [first, (first + counters[COUNT_FRAGMENTS]) | 0];
+/** Each band's fragments, first and end. They are numbered from its first sample, so all are in raster order. */
+export function fragmentRanges({ bands, fragmentCounts, constants }: Uses<'bands' | 'fragmentCounts'>): Range[] {
+  return bands.map(({ index, firstRow }) => [
+    firstRow * constants.latticeWidth,
+    firstRow * constants.latticeWidth + fragmentCounts[index],
+  ]);
+}
+
+export function fragmentsBefore({ fragmentCounts }: Uses<'fragmentCounts'>, band: number): number {
+  return fragmentCounts.subarray(0, band).reduce((sum, count) => sum + count, 0);
 }
 
 /** Finds the 4-connected pieces of each cluster as sets of fragments: a run joins the runs above it, or starts one. */
 export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: number, endRow: number): void {
   const { clusters, pieceOf, parents, areas, firstSamples } = arrays;
   const { latticeWidth } = arrays.constants;
-  const topRow = arrays.band.firstRow;
-  const [, known] = fragmentsOf(arrays);
-  let next = known;
+  const { index, firstRow: topRow } = arrays.band;
+  let next = (topRow * latticeWidth + (firstRow > topRow ? arrays.fragmentCounts[index] : 0)) | 0;
   for (let row = firstRow; row < endRow; row++) {
     const rowEnd = (row + 1) * latticeWidth;
     for (let start = row * latticeWidth, end = start; start < rowEnd; start = end) {
@@ -50,7 +55,7 @@ export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: num
       for (let sample = start; sample < end; sample++) pieceOf[sample] = fragment;
     }
   }
-  arrays.counters[COUNT_FRAGMENTS] += next - known;
+  arrays.fragmentCounts[index] = next - topRow * latticeWidth;
 }
 
 /** Unites the fragments that meet across the top edge of each band. */
@@ -62,11 +67,14 @@ export function joinBands({
   constants,
 }: Uses<'clusters' | 'pieceOf' | 'parents' | 'bands'>): void {
   const { latticeWidth } = constants;
-  for (const { band } of bands.slice(1)) {
+  for (const band of bands.slice(1)) {
     const start = band.firstRow * latticeWidth;
-    for (let sample = start; band.firstRow < band.endRow && sample < start + latticeWidth; sample++) {
-      if (clusters[sample] !== MASKED && clusters[sample] === clusters[sample - latticeWidth])
-        unite(parents, pieceOf[sample], pieceOf[sample - latticeWidth]);
+    for (let sample = start; sample < start + latticeWidth; sample++) {
+      const above = sample - latticeWidth;
+      const repeats =
+        sample > start && pieceOf[sample] === pieceOf[sample - 1] && pieceOf[above] === pieceOf[above - 1];
+      if (!repeats && clusters[sample] !== MASKED && clusters[sample] === clusters[above])
+        unite(parents, pieceOf[sample], pieceOf[above]);
     }
   }
 }

@@ -34,21 +34,21 @@ function resetEmpty(arrays: Uses<'centers'>, center: number, column: number, row
 }
 
 /** Moves each centre to the mean of its samples. A video's frame reseeds the empty and the stray. */
-export const update: RowsStep<'features' | 'centers' | 'bands'> = (arrays, { warm, reseed }, firstRow, endRow) => {
-  const { bands, centers, constants } = arrays;
-  const { sums, counters } = bands[0];
+export const update: RowsStep<'features' | 'centers' | 'threads'> = (arrays, { warm, reseed }, firstRow, endRow) => {
+  const { threads, centers, constants } = arrays;
+  const { sums, counters } = threads[0];
   if (counters[CONVERGED]) return;
   const { columns, channels, cellSize, clusterScale } = constants;
   const fields = sumStride(channels);
   const [start, end] = [firstRow * columns * fields, endRow * columns * fields];
   // The spread is a maximum, not a sum.
-  for (const band of bands.slice(1)) {
+  for (const other of threads.slice(1)) {
     for (let at = start + SUM_SPREAD; at < end; at += fields) {
-      sums[at] = Math.max(sums[at], band.sums[at]);
-      band.sums[at] = 0;
+      sums[at] = Math.max(sums[at], other.sums[at]);
+      other.sums[at] = 0;
     }
   }
-  gatherSums(bands, 'sums', start, end);
+  gatherSums(threads, 'sums', start, end);
   for (let row = firstRow; row < endRow; row++) {
     for (let column = 0; column < columns; column++) {
       const cluster = row * columns + column;
