@@ -79,8 +79,15 @@ const library: ViteUserConfig = {
           groups: [
             { name: 'worker', test: /\?bundled$/ },
             { name: 'cpu', test: /src[\\/]cpu/ },
+            {
+              name: 'gpu',
+              test: /shaders[\\/](?!render|shared[\\/](bytes|wide))|src[\\/]gpu[\\/](?!device|buffers|generated|image-texture)/,
+            },
             { name: 'video', test: /src[\\/](pipeline[\\/]video|video[\\/](?!frames))/ },
-            { name: 'core', test: /src[\\/](base|plan|input|graph|api|pipeline|gpu[\\/]device)/ },
+            {
+              name: 'core',
+              test: /src[\\/](base|plan|input|graph|api[\\/](slic|segmenter|many)|pipeline|gpu[\\/]device)/,
+            },
           ],
         },
       },

@@ -4,6 +4,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import sharp from 'sharp';
+import type { Rolldown } from 'vite';
 import { createSegmenter } from 'webgpu-slic';
 import { median, mosaic, SIZES, time } from '../demo/measure.js';
 import { launchChrome } from '../test/support/browser.js';
@@ -128,8 +129,23 @@ export const size: Section = async ({ folder, report }) => {
       logLevel: 'error',
       build: { write: false, rolldownOptions: { input, preserveEntrySignatures: 'strict' } },
     });
-    const [{ code }] = (built as { output: { code: string }[] }).output;
-    rows.push([`\`${names}\``, gzipSync(code, { level: 9 }).length / 1000]);
+    const chunks = (built as Rolldown.RolldownOutput).output.filter((file) => file.type === 'chunk');
+    const withImports = (files: string[]): string[] =>
+      chunks
+        .filter(({ fileName }) => files.includes(fileName))
+        .flatMap(({ fileName, imports }) => [fileName, ...withImports(imports)]);
+    const kilobytes = (part: RegExp): number => {
+      const loaded = withImports(
+        chunks.filter(({ isEntry, name }) => isEntry || part.test(name)).map(({ fileName }) => fileName),
+      );
+      const codes = chunks.filter(({ fileName }) => loaded.includes(fileName)).map(({ code }) => code);
+      return codes.reduce((sum, code) => sum + gzipSync(code, { level: 9 }).length / 1000, 0);
+    };
+    rows.push([`\`${names}\``, ...[/^gpu/, /^cpu/, /./].map(kilobytes)]);
   }
-  report('The browser entry, minified and gzipped', ['Imported', 'kB'], rows);
+  report(
+    'What a page loads, minified and gzipped, kB',
+    ['Imported', 'First result on WebGPU', 'On the CPU', 'Everything'],
+    rows,
+  );
 };

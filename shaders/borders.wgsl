@@ -79,18 +79,11 @@ fn addEdge(edge: u32) {
     if (atomicLoad(&keys[slot]) == probe.key) {
       atomicAdd(&slots[slot].length, 1);
       atomicAdd(&slots[slot].contrast, min(contrast(i32(edge >> 1), sampleAcross(edge)) >> CONTRAST_SHIFT, 255));
-      // An earlier edge takes the mark over, so only each border's first ends up marked.
-      let old = atomicMax(&slots[slot].first, ~edge);
-      if (old < ~edge) {
-        mark(i32(edge));
-        if (old != 0) {
-          unmark(i32(~old));
-        }
-      }
+      moveMark(atomicMax(&slots[slot].first, ~edge), edge);
       return;
     }
   }
-  atomicStore(&counters[BORDER_LOST].low, 1);
+  atomicStore(&counters[BORDER_LOST], 1);
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -58,12 +58,12 @@ fn main(invocation: Invocation) {
   changed = changed || drift > params.drift * TILE * TILE || churn > params.churn * TILE * TILE;
   let replaced = drift > params.cutDrift * (end.x - start.x) * (end.y - start.y);
   if (replaced) {
-    atomicAdd(&counters[COUNT_CUT_TILES].low, 1);
+    atomicAdd(&counters[COUNT_CUT_TILES], 1);
   }
   let lastBit = i32(CHANGED) << u32(~params.frame & 1);
   let isStill = !changed && !(params.warm != 0 && isNearChange(placeOf(item), lastBit));
   if (!isStill) {
-    atomicAdd(&counters[COUNT_CHANGED_TILES].low, 1);
+    atomicAdd(&counters[COUNT_CHANGED_TILES], 1);
   }
   if (params.warm == 0) {
     return;

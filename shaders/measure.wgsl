@@ -8,14 +8,6 @@ fn pieceAt(place: vec2i) -> i32 {
 }
 
 @compute @workgroup_size(WORKGROUP)
-fn markRoots(invocation: Invocation) {
-  let item = itemOf(invocation);
-  if (item < params.items && clusters[item] != MASKED && atomicLoad(&parents[item]) == item) {
-    mark(item);
-  }
-}
-
-@compute @workgroup_size(WORKGROUP)
 fn sum(invocation: Invocation) {
   let item = itemOf(invocation);
   if (item >= params.items || hasOverflowed()) {

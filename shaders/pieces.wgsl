@@ -4,7 +4,7 @@ fn sameAs(sample: i32, place: vec2i) -> bool {
   return onLattice(place) && clusters[sample] != MASKED && clusters[sampleAt(place)] == clusters[sample];
 }
 
-// Each sample links up, else left, which needs no union.
+// Each sample links up, else left, which needs no union. The rest are roots, and are marked while they stay so.
 @compute @workgroup_size(WORKGROUP)
 fn start(invocation: Invocation) {
   let item = itemOf(invocation);
@@ -13,7 +13,11 @@ fn start(invocation: Invocation) {
   }
   let place = placeOf(item);
   let left = select(item, item - 1, sameAs(item, place - vec2i(1, 0)));
-  atomicStore(&parents[item], select(left, item - params.latticeWidth, sameAs(item, place - vec2i(0, 1))));
+  let parent = select(left, item - params.latticeWidth, sameAs(item, place - vec2i(0, 1)));
+  atomicStore(&parents[item], parent);
+  if (parent == item && clusters[item] != MASKED) {
+    mark(item);
+  }
   atomicStore(&pieceOf[item], 0);
 }
 

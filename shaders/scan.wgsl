@@ -1,6 +1,19 @@
 // Turns each chunk's count of marks into the count before it. Runs as one workgroup.
 var<workgroup> subtotals: array<u32, WORKGROUP>;
 
+fn rankRegion(region: i32) {
+  atomicStore(&order[region], u32(rank(i32(~atomicLoad(&order[region])))));
+}
+
+// For more regions than one workgroup should rank.
+@compute @workgroup_size(WORKGROUP)
+fn rankRegions(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item < params.items) {
+    rankRegion(item);
+  }
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn main(invocation: Invocation) {
   let item = itemOf(invocation);
@@ -23,6 +36,10 @@ fn main(invocation: Invocation) {
     before += count;
   }
   if (item == WORKGROUP - 1) {
-    atomicStore(&counters[params.totalAt].low, before);
+    atomicStore(&counters[params.totalAt], before);
+  }
+  storageBarrier();
+  for (var region = item; region < params.rankedRegions; region += WORKGROUP) {
+    rankRegion(region);
   }
 }

@@ -11,8 +11,8 @@ fn meanPosition(cluster: i32, field: i32, count: u32) -> vec2i {
 fn passOnEnergy(cluster: i32) {
   let at = sumAt(cluster, SUM_ENERGY);
   let low = atomicExchange(&sums[at], 0);
-  let carry = u32(atomicAdd(&counters[ENERGY].low, low) + low < low);
-  atomicAdd(&counters[ENERGY].high, atomicExchange(&sums[at + 1], 0) + carry);
+  let carry = u32(atomicAdd(&counters[ENERGY], low) + low < low);
+  atomicAdd(&counters[COUNTERS + ENERGY], atomicExchange(&sums[params.highSums + at], 0) + carry);
 }
 
 fn moveCenter(cluster: i32) {
@@ -64,5 +64,6 @@ fn main(invocation: Invocation) {
   moveCenter(item);
   for (var at = sumAt(item, 0); at < sumAt(item + 1, 0) && params.reseed != 0 && params.warm == 0; at++) {
     atomicStore(&sums[at], 0);
+    atomicStore(&sums[params.highSums + at], 0);
   }
 }

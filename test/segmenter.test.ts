@@ -102,6 +102,17 @@ describe.each([
     expect(given).toBe(200);
   });
 
+  test('segmentMany gives each result in `out`', async () => {
+    const images = Array.from({ length: 8 }, (_, seed) => patches(151, 111, { seed }));
+    const out = new Int32Array(151 * 111);
+    let index = 0;
+    for await (const result of segmenter.segmentMany(images, { out })) {
+      expect(result.labels).toBe(out);
+      await expectRight(result, images[index++]);
+    }
+    expect(index).toBe(8);
+  });
+
   test('segmentMany gives a result while the source is silent, fails in turn, and closes the source', async () => {
     async function* stalls() {
       yield image;
@@ -155,6 +166,23 @@ describe('on the GPU', () => {
     const { made, submits } = watch;
     const { profile } = await gpu.segment(image, { profile: true });
     expect([watch.made - made, watch.submits - submits, profile.roundTrips]).toEqual([0, 2, 2]);
+  });
+
+  test('labels come back in 16 bits where they fit, and a graph that outgrows its guess comes back whole', async () => {
+    const own = await createSegmenter({ backend: 'webgpu', device });
+    const trips = [];
+    for (const noise of [0, 0, 1, 1]) {
+      const picture = patches(301, 299, { noise });
+      const result = await own.segment(picture, { method: 'slic', iterations: 2, profile: true });
+      await expectRight(result, picture, { method: 'slic', iterations: 2 });
+      trips.push(result.profile.roundTrips);
+      if (trips.length === 2) expect(result.profile.bytesDownloaded).toBeLessThan(3 * 301 * 299);
+    }
+    expect(trips).toEqual([2, 2, 3, 2]);
+    const mask = new Uint8Array(301 * 299).fill(1, 5);
+    for (const options of [{ superpixels: 40000 }, { superpixels: 40000, mask }])
+      await expectRight(await own.segment(patches(301, 299), options), patches(301, 299), options);
+    own.destroy();
   });
 
   test('small images share their round trips', async () => {

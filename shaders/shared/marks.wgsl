@@ -23,6 +23,16 @@ fn unmark(index: i32) {
   addMark(index, 0xffffffffu);
 }
 
+// Keeps only the least of several indices marked. `old` is what atomicMax with the complement of `index` gave.
+fn moveMark(old: u32, index: u32) {
+  if (old < ~index) {
+    mark(i32(index));
+    if (old != 0) {
+      unmark(i32(~old));
+    }
+  }
+}
+
 // How many marks come before `index`.
 fn rank(index: i32) -> i32 {
   let word = index >> 5;

@@ -32,6 +32,7 @@ fn unite(one: i32, other: i32) {
     }
     let displaced = atomicMin(&parents[high], low);
     if (displaced == high) {
+      unmark(high);
       break;
     }
     // Another thread linked `high` first; its parent still has to meet `low`.

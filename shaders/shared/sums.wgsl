@@ -1,13 +1,14 @@
-// 64-bit sums as (low, high) pairs. 2^28 samples of a 24-bit coordinate stay under 2^53, as the CPU needs.
+// 64-bit sums: all the low words, then from `params.highSums` the high ones, which the host seldom needs.
+// 2^28 samples of a 24-bit coordinate stay under 2^53, as the CPU needs.
 @group(0) @binding(7) var<storage, read_write> sums: array<atomic<u32>>;
 
 fn sumAt(record: i32, field: i32) -> i32 {
-  return 2 * (record * (SUM_COLOR + params.channels) + field);
+  return record * (SUM_COLOR + params.channels) + field;
 }
 
 fn loadSum(record: i32, field: i32) -> vec2u {
   let at = sumAt(record, field);
-  return vec2u(atomicLoad(&sums[at]), atomicLoad(&sums[at + 1]));
+  return vec2u(atomicLoad(&sums[at]), atomicLoad(&sums[params.highSums + at]));
 }
 
 // Whoever wraps the low word carries or borrows, so the total is exact in any order.
@@ -16,7 +17,7 @@ fn addSum(record: i32, field: i32, amount: i32) {
   let before = atomicAdd(&sums[at], u32(amount));
   let carry = u32(before + u32(amount) < before) - u32(amount < 0);
   if (carry != 0) {
-    atomicAdd(&sums[at + 1], carry);
+    atomicAdd(&sums[params.highSums + at], carry);
   }
 }
 

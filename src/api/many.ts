@@ -98,3 +98,16 @@ export function onCopies<Result>(
     return segment(copy).finally(() => spare.push(data));
   };
 }
+
+/** Gives every result in `out`. Jobs overlap, so each writes to an array of its own first, and those are reused. */
+export async function* throughOut<Result extends { labels: Int32Array }>(
+  out: Int32Array,
+  results: (nextArray: () => Int32Array) => AsyncGenerator<Result, void, void>,
+): AsyncGenerator<Result, void, void> {
+  const spare: Int32Array[] = [];
+  for await (const result of results(() => spare.pop() ?? new Int32Array(out.length))) {
+    out.set(result.labels);
+    spare.push(result.labels);
+    yield { ...result, labels: out };
+  }
+}

@@ -26,7 +26,7 @@ import { type Job, type Outcome, readTexture } from '../pipeline/job.js';
 import { segmentStill } from '../pipeline/still.js';
 import type { Video } from '../pipeline/video.js';
 import type { Backend, GpuImage } from '../plan/backend.js';
-import { type Images, inOrder, onCopies } from './many.js';
+import { type Images, inOrder, onCopies, throughOut } from './many.js';
 
 /** The result's type follows from `connectivity`. */
 export type ResultOf<Options extends SegmentOptions> = 'connectivity' extends keyof Options
@@ -121,16 +121,18 @@ export class Segmenter {
     return this.call(image, options, true) as Promise<GpuSegmentation>;
   }
 
-  /** Results in the order of the images, with their work overlapped and memory bounded. */
-  segmentMany<const Options extends Omit<SegmentOptions, 'out'> = Record<never, never>>(
+  /** Results in the order of the images, with their work overlapped and memory bounded. `out` holds each in turn. */
+  segmentMany<const Options extends SegmentOptions = Record<never, never>>(
     images: Images,
     options?: Options,
   ): AsyncGenerator<ResultOf<Options>, void, void>;
   segmentMany(images: Images, options: SegmentOptions = {}): AsyncGenerator<unknown, void, void> {
     checkSegmentOptions(options);
-    refuse(options, ['out'], 'segmentMany');
-    const segment = (image: ImageSource): Promise<unknown> => this.segment(image, options);
-    return inOrder(images, Array.isArray(images) ? segment : onCopies(segment));
+    const results = (nextArray?: () => Int32Array): AsyncGenerator<Segmentation | ClusterMap, void, void> => {
+      const segment = (image: ImageSource) => this.segment(image, { ...options, out: nextArray?.() });
+      return inOrder(images, Array.isArray(images) ? segment : onCopies(segment));
+    };
+    return options.out ? throughOut(options.out, results) : results();
   }
 
   /** Records the clustering into `encoder`, with no submit, no readback and no merge. */

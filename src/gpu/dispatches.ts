@@ -16,6 +16,12 @@ export const DISPATCH_SETTINGS = {
   /** `scan`: chunks of marks, and the counter that takes their total. */
   chunks: 0,
   totalAt: 0,
+  /** `scan`: regions whose first pixel it then ranks. */
+  rankedRegions: 0,
+  /** Where the high words of the sums begin. */
+  highSums: 0,
+  /** `number`: write 16-bit labels. */
+  narrow: 0,
   texelFlags: 0,
 };
 
@@ -33,39 +39,38 @@ export interface Dispatch {
   aliases?: Partial<Record<BindingName, BufferName>>;
 }
 
+/** The scan's one workgroup ranks up to this many regions, which saves a dispatch. */
+const RANKED_IN_SCAN = 4096;
+
 /** The dispatches that make up a pass. Stages that need a barrier across the image take several. */
-function dispatchesOf(pass: Pass, { constants, pieces: pieceCapacity, regions }: Sizes): Dispatch[] {
+function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
+  const { constants, pieces: pieceCapacity, regions } = sizes;
   const { stage } = pass;
   const [across, down] = extentOf(pass, constants);
   const items = across * down;
   const slotCount = SLOTS_PER_PIECE * pieceCapacity;
+  const highSums = (stage === 'measure' ? pieceCapacity : sizes.clusters) * sizes.sumLength;
   const run = (entryPoint: string, extra: Partial<Dispatch> = {}, threads = items): Dispatch => ({
     stage,
     shader: stage,
     entryPoint,
     pass,
-    settings: { items: threads, across, pieceCapacity, slotCount },
+    settings: { items: threads, across, pieceCapacity, slotCount, highSums },
     ...extra,
   });
-  const scan = (bits: number, totalAt: number): Dispatch =>
-    run('main', { shader: 'scan', settings: { items: WORKGROUP, chunks: chunksFor(bits), totalAt } });
+  const scan = (bits: number, totalAt: number, rankedRegions = 0): Dispatch =>
+    run('main', { shader: 'scan', settings: { items: WORKGROUP, chunks: chunksFor(bits), totalAt, rankedRegions } });
   const centers: Partial<Dispatch> = constants.merged ? { aliases: { centers: 'regionCenters' } } : {};
 
   switch (stage) {
     case 'lab':
       return [run('main', pass.warm ? { aliases: { features: 'fresh' } } : {})];
     case 'pieces':
-      return [run('start'), run('link')];
+      return [run('start', { clear: ['marks', 'pieceSums', 'keys', 'slots'] }), run('link')];
     case 'absorb':
       return [run('count'), run('join')];
-    case 'measure': {
-      const aliases = { sums: 'pieceSums' } as const;
-      return [
-        run('markRoots', { clear: ['marks', 'pieceSums', 'keys', 'slots'], aliases }),
-        scan(items, COUNT_PIECES),
-        run('sum', { aliases }),
-      ];
-    }
+    case 'measure':
+      return [scan(items, COUNT_PIECES), run('sum', { aliases: { sums: 'pieceSums' } })];
     case 'borders':
       return [
         run('insert', { clear: ['marks'] }),
@@ -80,16 +85,14 @@ function dispatchesOf(pass: Pass, { constants, pieces: pieceCapacity, regions }:
     case 'refine':
       return [run('main', centers)];
     case 'number': {
-      const { frameWidth, frameHeight } = constants;
-      const publish = run('publish', { settings: { items: frameWidth * frameHeight, across: frameWidth } });
+      const words = Math.ceil(sizes.framePixels / (narrow ? 2 : 1));
+      const publish = run('publish', { settings: { items: words, across: constants.frameWidth, narrow: +narrow } });
       if (!constants.merged) return [publish];
-      return [
-        run('findFirsts', { clear: ['marks', 'order'] }),
-        run('markFirsts', {}, regions),
-        scan(items, COUNT_REGIONS),
-        run('rankFirsts', {}, regions),
-        publish,
-      ];
+      const ranking =
+        regions <= RANKED_IN_SCAN
+          ? [scan(items, COUNT_REGIONS, regions)]
+          : [scan(items, COUNT_REGIONS), run('rankRegions', { shader: 'scan' }, regions)];
+      return [run('findFirsts', { clear: ['marks', 'order'] }), ...ranking, publish];
     }
     default:
       return [run('main')];
@@ -102,8 +105,13 @@ export function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['
 }
 
 /** An image that the GPU reads by itself is first unpacked into `source`. */
-export function dispatchesOfPhase({ passes, reserves }: Phase, sizes: Sizes, { source }: Pixels): Dispatch[] {
-  const dispatches = passes.flatMap((pass) => dispatchesOf(pass, sizes));
+export function dispatchesOfPhase(
+  { passes, reserves }: Phase,
+  sizes: Sizes,
+  { source }: Pixels,
+  narrow = false,
+): Dispatch[] {
+  const dispatches = passes.flatMap((pass) => dispatchesOf(pass, sizes, narrow));
   if (!('image' in source && reserves.includes('frame'))) return dispatches;
   const settings = { items: sizes.pixels, across: sizes.constants.width, texelFlags: texelFlags(source.image) };
   return [soleDispatch('unpack', settings), ...dispatches];

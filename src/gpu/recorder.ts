@@ -67,7 +67,7 @@ export class Recorder {
     if (!querySet) return [];
     const buffer = buffers.reserve('times', 16 * SLICE_DISPATCHES, 1, QUERY_RESOLVE | COPY_SRC);
     encoder.resolveQuerySet(querySet, 0, 2 * dispatches.length, buffer, 0);
-    return [{ buffer, bytes: 16 * dispatches.length }];
+    return [{ buffer, offset: 0, bytes: 16 * dispatches.length }];
   }
 
   destroy(): void {

@@ -4,6 +4,7 @@ import { BufferPool } from './buffers.js';
 
 export interface Read {
   buffer: GPUBuffer;
+  offset: number;
   bytes: number;
 }
 
@@ -101,9 +102,9 @@ export class RoundTrips {
     const roomy = size < 2 ** 22 ? 2 ** Math.ceil(Math.log2(size + 4096)) : size;
     const staging = this.staging.take(size, Infinity, roomy);
     let offset = 0;
-    for (const { buffer, bytes } of reads) {
-      encoder.copyBufferToBuffer(buffer, 0, staging, offset, bytes);
-      offset += bytes;
+    for (const read of reads) {
+      encoder.copyBufferToBuffer(read.buffer, read.offset, staging, offset, read.bytes);
+      offset += read.bytes;
     }
     device.queue.submit([encoder.finish()]);
     for (const { submission } of batch) submission.addHostTime((performance.now() - start) / batch.length);

@@ -1,30 +1,22 @@
-import { sized } from '../base/arrays.js';
 import { SlicError } from '../base/errors.js';
 import type { Pacer } from '../base/pacer.js';
 import { isTexture } from '../input/texture.js';
 import type { PhaseInputs, Pixels, Workspace } from '../plan/backend.js';
-import {
-  BUFFER_SPECS,
-  BUFFERS,
-  type BufferName,
-  HEADROOM,
-  type Readback,
-  type Sizes,
-  sizesOf,
-} from '../plan/buffers.js';
+import { BUFFER_SPECS, HEADROOM, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
 import { fillTables } from '../plan/color-tables.js';
-import { BORDER_LOST, COUNT_PIECES, COUNTERS } from '../plan/layout.js';
+import { BORDER_LOST, COUNT_PIECES } from '../plan/layout.js';
 import { clusterPasses, graphPasses } from '../plan/passes.js';
 import { joinPhases, type Phase, phasesOf, progressAfter } from '../plan/phases.js';
 import type { Plan } from '../plan/plan.js';
 import { unitsOf } from '../plan/scale.js';
 import { BufferSet, type WorkspaceBuffers } from './buffers.js';
-import { dispatchesOfPhase, slicesOf, soleDispatch } from './dispatches.js';
+import { type Dispatch, dispatchesOfPhase, slicesOf, soleDispatch } from './dispatches.js';
 import { FrameUploader } from './frame-uploader.js';
 import { ImageTexture } from './image-texture.js';
 import type { PieceRoom } from './piece-room.js';
+import { type Download, downloadLabels, HostCopies, narrowLabels } from './readback.js';
 import { addStageTimes, Recorder } from './recorder.js';
-import type { Read, RoundTrips } from './round-trips.js';
+import type { RoundTrips } from './round-trips.js';
 
 /** What a workspace needs of its backend. */
 export interface SharedGpu {
@@ -40,12 +32,7 @@ export class GpuWorkspace implements Workspace {
   private readonly imageTexture: ImageTexture;
   private readonly uploader: FrameUploader;
   private hasTables = false;
-  private readonly host: Readback = {
-    counters: new Float64Array(COUNTERS),
-    pieceSums: new Float64Array(0),
-    borders: new Int32Array(0),
-    order: new Int32Array(0),
-  };
+  private readonly host = new HostCopies();
 
   constructor(
     private readonly gpu: SharedGpu,
@@ -58,23 +45,44 @@ export class GpuWorkspace implements Workspace {
   }
 
   async run(plan: Plan, phase: Phase, inputs: PhaseInputs, pacer: Pacer): Promise<Readback> {
+    const { host } = this;
     const { pieceRoom } = this.gpu;
     const findsPieces = phase.reserves.includes('graph');
-    const sizes = sizesOf(plan, phase.start, findsPieces ? pieceRoom.guess(plan) : 0, inputs.regions?.count ?? 0);
-    await this.submit(phase, sizes, inputs, pacer);
-    const { counters } = this.host;
-    if (counters[BORDER_LOST])
+    const { room, likely } = findsPieces ? pieceRoom.guess(plan) : { room: 0, likely: 0 };
+    const sizes = sizesOf(plan, phase.start, room, inputs.regions?.count ?? 0);
+    const downloadsFor = (pieces: number): Download[] =>
+      ['counters' as const, ...phase.reads].map((name) => host.download(name, { ...sizes, pieces }));
+    const output = inputs.output && 'length' in inputs.output ? inputs.output : undefined;
+    const narrow = output && phase.reserves.includes('labels') ? narrowLabels(sizes) : undefined;
+    const downloads = [...downloadsFor(likely), ...(output ? [downloadLabels(output, narrow)] : [])];
+
+    // One round trip, unless the phase is long enough to alarm a watchdog.
+    const slices = slicesOf(dispatchesOfPhase(phase, sizes, inputs.pixels, !!narrow), sizes.constants.groups);
+    for (const dispatches of slices) {
+      const load =
+        dispatches === slices[0] ? (encoder: GPUCommandEncoder) => this.load(encoder, phase, sizes, inputs) : undefined;
+      await this.submit(
+        sizes,
+        dispatches,
+        dispatches === slices.at(-1) ? downloads : downloadsFor(0).slice(0, 1),
+        pacer,
+        load,
+      );
+      pacer.progress(progressAfter(phase, phase.passes.lastIndexOf(dispatches[dispatches.length - 1].pass) + 1));
+    }
+    if (!findsPieces) return host;
+
+    if (host.counters[BORDER_LOST])
       throw new SlicError('device-limit', "A border did not fit the GPU's table. Use the 'auto' or 'cpu' backend.");
-    if (!findsPieces) return this.host;
-    pieceRoom.note(plan, counters[COUNT_PIECES]);
-    if (counters[COUNT_PIECES] <= sizes.pieces) return this.host;
+    const pieces = host.counters[COUNT_PIECES];
+    pieceRoom.note(plan, pieces);
     // The clusters are still there, so only the graph is made again.
-    return this.run(
-      plan,
-      { ...phase, swaps: [], reserves: ['graph'], clears: [], passes: graphPasses(plan) },
-      inputs,
-      pacer,
-    );
+    const again: Phase = { ...phase, swaps: [], reserves: ['graph'], clears: [], passes: graphPasses(plan) };
+    if (pieces > room) return this.run(plan, again, inputs, pacer);
+    if (pieces > likely) await this.submit(sizes, [], downloadsFor(pieces), pacer);
+    const highSums = host.highSums(sizes);
+    if (highSums.length > 0) await this.submit(sizes, [], highSums, pacer);
+    return host;
   }
 
   /** Records a plan without a merge into the caller's encoder. Clusters need no numbering, so they are painted straight into `labels`. */
@@ -89,7 +97,7 @@ export class GpuWorkspace implements Workspace {
     this.load(encoder, phase, sizes, { pixels });
     this.buffers.write('units', unitsOf(plan.shape, plan.scale));
     Object.assign(this.recorder.external, { labels, summary });
-    const describe = soleDispatch('describe', { items: sizes.clusters });
+    const describe = soleDispatch('describe', { items: sizes.clusters, highSums: sizes.clusters * sizes.sumLength });
     this.recorder.record(encoder, plan.constants, [...dispatchesOfPhase(phase, sizes, pixels), describe], false);
   }
 
@@ -129,61 +137,41 @@ export class GpuWorkspace implements Workspace {
     return maskBytes + source.byteLength;
   }
 
-  /** Takes one round trip, unless the phase is long enough to alarm a watchdog. */
-  private async submit(phase: Phase, sizes: Sizes, inputs: PhaseInputs, pacer: Pacer): Promise<void> {
+  private async submit(
+    sizes: Sizes,
+    dispatches: Dispatch[],
+    downloads: Download[],
+    pacer: Pacer,
+    load?: (encoder: GPUCommandEncoder) => number,
+  ): Promise<void> {
     const { buffers, recorder } = this;
     const { profile } = pacer;
-    const timed = pacer.profiling && this.gpu.device.features.has('timestamp-query');
-    const output = inputs.output && 'length' in inputs.output ? inputs.output : undefined;
-    const readOf = (
-      name: BufferName,
-      bytes = BUFFERS[name].Type.BYTES_PER_ELEMENT * BUFFERS[name].length(sizes),
-    ): Read => ({
-      buffer: buffers.get(name),
-      bytes,
+    const timed = pacer.profiling && dispatches.length > 0 && this.gpu.device.features.has('timestamp-query');
+    await this.gpu.roundTrips.run({
+      pixels: sizes.pixels,
+      record: (encoder) => {
+        pacer.check();
+        if (load) profile.bytesUploaded += pacer.time('upload', () => load(encoder));
+        const times = pacer.time('encode', () => recorder.record(encoder, sizes.constants, dispatches, timed));
+        const reads = downloads.map(({ name, start, length }) => ({
+          buffer: buffers.get(name),
+          offset: 4 * start,
+          bytes: 4 * length,
+        }));
+        return [...reads, ...times];
+      },
+      collect: (views) => {
+        // A stopped call leaves `out` alone.
+        pacer.check();
+        profile.bytesDownloaded += views.reduce((sum, view) => sum + view.byteLength, 0);
+        if (timed) addStageTimes(dispatches, views[downloads.length], pacer);
+        for (const [index, { copy }] of downloads.entries()) pacer.time('readback', () => copy(views[index]));
+      },
+      addHostTime: (milliseconds) => pacer.addHostTime('encode', milliseconds),
     });
-    const slices = slicesOf(dispatchesOfPhase(phase, sizes, inputs.pixels), sizes.constants.groups);
-    for (const dispatches of slices) {
-      const isLast = dispatches === slices.at(-1);
-      const names = isLast ? phase.reads : [];
-      await this.gpu.roundTrips.run({
-        pixels: sizes.pixels,
-        record: (encoder) => {
-          pacer.check();
-          if (dispatches === slices[0])
-            profile.bytesUploaded += pacer.time('upload', () => this.load(encoder, phase, sizes, inputs));
-          const times = pacer.time('encode', () => recorder.record(encoder, sizes.constants, dispatches, timed));
-          const labels = isLast && output ? [readOf('source', output.byteLength)] : [];
-          return [...times, readOf('counters'), ...names.map((name) => readOf(name)), ...labels];
-        },
-        collect: (views) => {
-          // A stopped call leaves `out` alone.
-          pacer.check();
-          profile.bytesDownloaded += views.reduce((sum, view) => sum + view.byteLength, 0);
-          if (timed) addStageTimes(dispatches, views.splice(0, 1)[0], pacer);
-          pacer.time('readback', () => {
-            for (const [index, name] of ['counters' as const, ...names].entries())
-              this.copyToHost(name, views[index], sizes);
-            if (isLast) output?.set(views[views.length - 1]);
-          });
-        },
-        addHostTime: (milliseconds) => pacer.addHostTime('encode', milliseconds),
-      });
-      this.uploader.prepareNext();
-      profile.roundTrips++;
-      profile.dispatches += dispatches.length;
-      profile.workspaceBytes = buffers.byteLength;
-      pacer.progress(progressAfter(phase, phase.passes.lastIndexOf(dispatches[dispatches.length - 1].pass) + 1));
-    }
-  }
-
-  /** Copies as much of a buffer as its pieces fill. Sums come as (low, high) words. */
-  private copyToHost(name: keyof Readback, words: Int32Array, sizes: Sizes): void {
-    const { host } = this;
-    const length = BUFFERS[name].length({ ...sizes, pieces: Math.min(host.counters[COUNT_PIECES], sizes.pieces) });
-    const array = sized(host[name], length, HEADROOM.graph);
-    Object.assign(host, { [name]: array });
-    if (array instanceof Int32Array) array.set(words.subarray(0, length));
-    else for (let at = 0; at < length; at++) array[at] = (words[2 * at] >>> 0) + words[2 * at + 1] * 2 ** 32;
+    this.uploader.prepareNext();
+    profile.roundTrips++;
+    profile.dispatches += dispatches.length;
+    profile.workspaceBytes = buffers.byteLength;
   }
 }
