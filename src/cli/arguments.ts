@@ -12,6 +12,9 @@ export interface Arguments {
   bands: number[] | undefined;
   mask: string | undefined;
   out: string;
+  recursive: boolean;
+  /** The folder that `out` mirrors. */
+  root: string | undefined;
   write: FormatName[];
   ifExists: IfExists;
   tolerance: number;
@@ -71,6 +74,12 @@ export function parseArguments(argv: string[]): Arguments {
     .addOption(new Option('--backend <B>', 'where to run').choices(['auto', 'webgpu', 'cpu']).default('auto'))
     .option('--mask <FILE>', 'leave out the pixels that are black in FILE; "alpha" for the transparent ones')
     .option('--out <DIR>', 'where to write', '.')
+    .option('--recursive', 'take subfolders too, and mirror them under --out', false)
+    .addOption(
+      new Option('--root <DIR>', 'the folder that --out mirrors, for a run on part of a tree').implies({
+        recursive: true,
+      }),
+    )
     .option('--write <FORMATS>', `any of ${Object.keys(FORMATS).join(',')} (default: overlay)`, formats)
     .addOption(new Option('--overwrite', 'replace files whose content differs').conflicts('skipExisting'))
     .option('--skip-existing', 'write only the outputs that are missing')
@@ -84,6 +93,8 @@ export function parseArguments(argv: string[]): Arguments {
     range,
     mask,
     out,
+    recursive,
+    root,
     write = ['overlay'],
     overwrite,
     skipExisting,
@@ -93,5 +104,5 @@ export function parseArguments(argv: string[]): Arguments {
   } = command.opts();
   const options = { ...rest, range: range?.length === 1 ? range[0] : range };
   const ifExists = overwrite ? 'overwrite' : skipExisting ? 'keep' : 'refuse';
-  return { paths: command.args, options, backend, bands, mask, out, write, ifExists, tolerance, json };
+  return { paths: command.args, options, backend, bands, mask, out, recursive, root, write, ifExists, tolerance, json };
 }

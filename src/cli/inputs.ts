@@ -1,16 +1,13 @@
-import { readdirSync, statSync } from 'node:fs';
-import { basename, dirname, join, parse, resolve } from 'node:path';
-import { messageOf } from '../base/errors.js';
+import { statSync } from 'node:fs';
+import { basename, dirname, join, parse, relative, resolve } from 'node:path';
+import type { Arguments } from './arguments.js';
+import { type Found, isFolder, isWithin, readFolder, readTree } from './folders.js';
 
-export interface Input {
-  path: string;
-  /** What its outputs' names begin with. No two inputs share one. */
+export interface Input extends Found {
+  /** What its outputs' paths begin with, inside the output folder. No two inputs share one. */
   stem: string;
-  /** Why the path gives no image. */
-  problem?: string;
 }
 
-const IMAGE_NAME = /^[^.].*\.(jpe?g|jpe|jfif|png|webp|avif|hei[cf]|bmp|tiff?|gif)$/is;
 const OUTPUT_NAME = /^(.+)\.(?:overlay|mean|labels)\.png$/s;
 
 /** The same for every path to one file, through links too; undefined when there is no such file. */
@@ -28,30 +25,32 @@ function folded(name: string): string {
   return name.normalize().toLowerCase();
 }
 
-function imagesIn(folder: string): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !entry.isDirectory());
-  return entries
-    .map(({ name }) => name)
-    .filter((name) => IMAGE_NAME.test(name))
-    .sort();
-}
-
-function tally(names: string[]): Map<string, number> {
+function tally(keys: string[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const name of names) counts.set(folded(name), (counts.get(folded(name)) ?? 0) + 1);
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return counts;
 }
 
-function expand(path: string, mask: string | undefined): Omit<Input, 'stem'>[] {
-  try {
-    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [{ path }];
-    const maskIdentity = mask && identityOf(mask);
-    const found = imagesIn(path).map((name) => ({ path: join(path, name) }));
-    const images = found.filter((image) => !maskIdentity || identityOf(image.path) !== maskIdentity);
-    return images.length > 0 ? images : [{ path, problem: 'This folder holds no images.' }];
-  } catch (error) {
-    return [{ path, problem: messageOf(error) }];
-  }
+function expand(path: string, { recursive, out }: Arguments, mask: string | undefined): Found[] {
+  if (!isFolder(path)) return [{ path }];
+  const maskIdentity = mask && identityOf(mask);
+  const found = (recursive ? readTree(path, out) : readFolder(path).images).filter(
+    (image) => !maskIdentity || identityOf(image.path) !== maskIdentity,
+  );
+  if (found.some(({ note }) => !note)) return found;
+  const { folders, links } = readFolder(path);
+  const hint = !recursive && folders.length + links.length > 0 ? ' Give --recursive for those in its subfolders.' : '';
+  return [...found.filter((each) => each.path !== path), { path, problem: `This folder holds no images.${hint}` }];
+}
+
+/**
+ * The nearest folder that holds all the paths. With files it holds the current folder too, so that where
+ * an output goes does not depend on which other files a job was handed.
+ */
+function commonRoot(paths: string[]): string {
+  let root = resolve(paths.every(isFolder) ? paths[0] : '.');
+  for (const path of paths) while (!isWithin(root, path) && root !== dirname(root)) root = dirname(root);
+  return root;
 }
 
 /** Tells the paths that are named as an output of one of `paths` would be, whichever stem that was given. */
@@ -63,25 +62,41 @@ function outputMatcher(paths: string[]): (path: string) => boolean {
   };
 }
 
-/** Opens folders, and sets aside the files in them that are named as another input's outputs. */
-export function listInputs(paths: string[], mask: string | undefined): { inputs: Input[]; earlierOutputs: string[] } {
-  const found = [
-    ...new Map(paths.flatMap((path) => expand(path, mask)).map((input) => [resolve(input.path), input])).values(),
-  ];
+/** Opens folders, and passes over the files in them that are named as another input's outputs. */
+export function listInputs(given: Arguments, mask: string | undefined): { inputs: Input[]; passedOver: Found[] } {
+  const { paths } = given;
+  const root = given.recursive ? (given.root ?? commonRoot(paths)) : undefined;
+  const open = (path: string): Found[] =>
+    root === undefined || isWithin(root, path)
+      ? expand(path, given, mask)
+      : [{ path, problem: `This is not inside --root ${root}.` }];
+  const found = [...new Map(paths.flatMap(open).map((input) => [resolve(input.path), input])).values()];
   const named = new Set(paths.map((path) => resolve(path)));
   const isOutput = outputMatcher(found.map(({ path }) => path));
-  const earlier = new Set(found.map(({ path }) => path).filter((path) => isOutput(path) && !named.has(resolve(path))));
-  return { inputs: withStems(found.filter(({ path }) => !earlier.has(path))), earlierOutputs: [...earlier] };
+  for (const each of found) {
+    if (isOutput(each.path) && !named.has(resolve(each.path)))
+      each.note = "skipped, as it is named like another image's output. Give its path to segment it.";
+  }
+  return {
+    inputs: withStems(
+      found.filter(({ note }) => !note),
+      root,
+    ),
+    passedOver: found.filter(({ note }) => note),
+  };
 }
 
-/** A file with a namesake keeps its extension, in any run. */
-function withStems(inputs: Omit<Input, 'stem'>[]): Input[] {
-  const stemsOf = (names: string[]): Map<string, number> => tally(names.map((name) => parse(name).name));
+/** A file with a namesake keeps its extension, in any run. With a `root`, each also keeps its folder. */
+function withStems(inputs: Found[], root: string | undefined): Input[] {
+  const placeOf = (path: string): string => (root === undefined ? '' : relative(root, dirname(path)));
+  // Folders are not folded: `A` and `a` may be two classes.
+  const keyOf = (path: string, stem = parse(path).name): string => join(placeOf(path), folded(stem));
+  const stemsOf = (paths: string[]): Map<string, number> => tally(paths.map((path) => keyOf(path)));
   const inRun = stemsOf(inputs.map(({ path }) => path));
   const folders = new Set(inputs.map(({ path }) => dirname(path)));
   const inFolder = new Map(
     [...folders].map((folder) => {
-      const neighbors = expand(folder, undefined).map(({ path }) => path);
+      const neighbors = readFolder(folder).images.map(({ path }) => path);
       const isOutput = outputMatcher(neighbors);
       return [folder, stemsOf(neighbors.filter((path) => !isOutput(path)))];
     }),
@@ -89,14 +104,12 @@ function withStems(inputs: Omit<Input, 'stem'>[]): Input[] {
 
   const taken = new Set<string>();
   return inputs.map((input) => {
-    const { name } = parse(input.path);
-    const hasNamesake = [inRun, inFolder.get(dirname(input.path))].some(
-      (counts) => (counts?.get(folded(name)) ?? 0) > 1,
-    );
-    const wanted = hasNamesake ? basename(input.path) : name;
+    const { path } = input;
+    const hasNamesake = [inRun, inFolder.get(dirname(path))].some((counts) => (counts?.get(keyOf(path)) ?? 0) > 1);
+    const wanted = hasNamesake ? basename(path) : parse(path).name;
     let stem = wanted;
-    for (let copy = 2; taken.has(folded(stem)); copy++) stem = `${wanted}-${copy}`;
-    taken.add(folded(stem));
-    return { ...input, stem };
+    for (let copy = 2; taken.has(keyOf(path, stem)); copy++) stem = `${wanted}-${copy}`;
+    taken.add(keyOf(path, stem));
+    return { ...input, stem: join(placeOf(path), stem) };
   });
 }

@@ -31,9 +31,8 @@ async function main(): Promise<void> {
     maskFile === undefined
       ? undefined
       : await readMask(maskFile).catch((error) => Promise.reject(new Error(`--mask ${maskFile}: ${messageOf(error)}`)));
-  const { inputs, earlierOutputs } = listInputs(given.paths, maskFile);
-  for (const path of earlierOutputs)
-    printNote(`${path}: skipped, as it is named like another image's output. Give its path to segment it.`);
+  const { inputs, passedOver } = listInputs(given, maskFile);
+  for (const { path, note } of passedOver) printNote(`${path}: ${note}`);
   const segmenter = await makeCreateSegmenter(nodePlatform)({ backend: given.backend });
 
   // The bar draws on a terminal only. It steps aside for each line.

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, mkdtempSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, sep } from 'node:path';
 import sharp from 'sharp';
 import { beforeEach } from 'vitest';
 import { photo, root, scratchFolder } from './harness.js';
@@ -20,7 +20,10 @@ export function commandInFolder() {
   const inFolder = (...names) => join(folder, ...names);
   return {
     inFolder,
-    save: (name, { data, ...raw } = smallPhoto) => sharp(data, { raw }).toFile(inFolder(name)),
+    save(name, { data, ...raw } = smallPhoto) {
+      mkdirSync(dirname(inFolder(name)), { recursive: true });
+      return sharp(data, { raw }).toFile(inFolder(name));
+    },
     run: (...parameters) => spawn(process.execPath, [...command, ...parameters]),
     /** In `script`, `slic` is the command. */
     runInShell: (script) =>
@@ -45,4 +48,12 @@ export function commandInFolder() {
       return spawn(process.execPath, ['--import', url, ...command, ...parameters]);
     },
   };
+}
+
+/** The files under a folder, sorted. */
+export function filesUnder(folder) {
+  return readdirSync(folder, { recursive: true })
+    .filter((path) => statSync(join(folder, path)).isFile())
+    .map((path) => path.replaceAll(sep, '/'))
+    .sort();
 }
