@@ -5,3 +5,12 @@ export function sized<T extends Numbers>(array: T, length: number, headroom = 1)
   if (array.length >= length && array.length <= 4 * length + 2 ** 20) return array;
   return new (array.constructor as new (length: number) => T)(Math.ceil(length * headroom));
 }
+
+/** The start of some bytes as another type of array. */
+export function viewOf<Data>(
+  Type: new (buffer: ArrayBuffer, offset: number, length: number) => Data,
+  bytes: Uint8Array,
+  length: number,
+): Data {
+  return new Type(bytes.buffer as ArrayBuffer, bytes.byteOffset, length);
+}

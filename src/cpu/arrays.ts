@@ -60,7 +60,10 @@ export function sourceArrays(source: Uint8Array, { byteChannels }: Constants): P
 
 export function arraysOf(buffers: Buffers, constants: Constants, borderTable: BorderTable): Arrays[] {
   const threads: Arrays[] = [];
-  const source = sourceArrays(asBytes(buffers[0].source ?? EMPTY.source), constants);
+  const source = sourceArrays(
+    asBytes(buffers[0][constants.sampleBytes ? 'converted' : 'samples'] ?? EMPTY.samples),
+    constants,
+  );
   const band = { index: 0, firstRow: 0, endRow: 0 };
   // All fields are there from the start: V8 turns an object that gains many into a slow hash table.
   const common = { constants, band, bands: [band], threads, borderTable, output: EMPTY.labels, ...source, ...EMPTY };

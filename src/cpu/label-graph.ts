@@ -1,25 +1,29 @@
-import type { LabelMap } from '../base/types.js';
+import type { LabelMap, Samples } from '../base/types.js';
 import { BorderTable } from '../graph/border-table.js';
 import type { PieceGraph } from '../graph/piece-graph.js';
 import { identity } from '../graph/union-find.js';
 import { asBytes } from '../input/raw-image.js';
 import type { Pixels } from '../plan/backend.js';
-import type { Constants } from '../plan/constants.js';
 import { sumStride } from '../plan/layout.js';
 import { pass } from '../plan/passes.js';
+import type { Plan } from '../plan/plan.js';
 import { sourceArrays } from './arrays.js';
 import { sumBorders } from './stages/borders.js';
+import { convert } from './stages/convert.js';
 import { lab } from './stages/lab.js';
 import { measure } from './stages/measure.js';
 
 /** The graph of regions that are already labelled, each as one piece. The plan's lattice must be every pixel. */
-export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, constants: Constants): PieceGraph {
+export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, { constants, scaling }: Plan): PieceGraph {
   const { width, height, channels, groups } = constants;
+  const samples = asBytes(pixels.source as Samples);
+  const converted = new Uint8Array(constants.sampleBytes ? 8 * groups * labels.length : 0);
+  if (constants.sampleBytes) convert({ constants, samples, scaling, converted }, pass('convert'), 0, height);
   const features = new Uint16Array(4 * groups * labels.length);
   const pieceOf = new Int32Array(labels.length);
   lab(
     {
-      ...sourceArrays(asBytes(pixels.source as Uint8Array), constants),
+      ...sourceArrays(constants.sampleBytes ? converted : samples, constants),
       mask: pixels.mask ?? new Uint8Array(0),
       constants,
       features,

@@ -3,8 +3,10 @@ import type { Pass, Stage } from '../plan/passes.js';
 import type { Arrays, RowsStep } from './arrays.js';
 import { absorb } from './stages/absorb.js';
 import { assign } from './stages/assign.js';
+import { blur } from './stages/blur.js';
 import { borders, gatherBorders } from './stages/borders.js';
 import { converge } from './stages/converge.js';
+import { convert } from './stages/convert.js';
 import { expand, expandTopRows } from './stages/expand.js';
 import { fill } from './stages/fill.js';
 import { hold } from './stages/hold.js';
@@ -29,6 +31,8 @@ export type Step =
   | { reserve: Lifetime };
 
 export const STEPS: Record<Stage, Step[]> = {
+  convert: [{ rows: convert }],
+  blur: [{ rows: blur }],
   lab: [{ rows: lab }],
   seed: [{ rows: seed }],
   hold: [{ rows: hold }],

@@ -5,6 +5,7 @@ import { BorderTable } from '../graph/border-table.js';
 import { asBytes } from '../input/raw-image.js';
 import type { PhaseInputs, Workspace } from '../plan/backend.js';
 import { type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
+import { gaussianWeights } from '../plan/conversion.js';
 import { COUNT_DISTANCES, COUNT_PIECES } from '../plan/layout.js';
 import { type Phase, progressAfter } from '../plan/phases.js';
 import type { Plan } from '../plan/plan.js';
@@ -49,10 +50,13 @@ export class CpuWorkspace implements Workspace {
     pacer.time('input', () => {
       for (const pair of phase.swaps) memory.swap(...pair);
       for (const lifetime of phase.reserves) memory.reserve(lifetime, sizes, phase.clears);
-      if (loads) memory.give('source', 'image' in pixels.source ? undefined : asBytes(pixels.source));
-      if (loads) memory.give('mask', pixels.mask);
       memory.give('regionOf', regions?.regionOf);
       memory.give('regionCenters', regions?.centers);
+      if (!loads || 'image' in pixels.source) return;
+      memory.give('samples', asBytes(pixels.source));
+      memory.give('mask', pixels.mask);
+      memory.give('scaling', plan.scaling);
+      if (plan.options.sigma) memory.give('weights', gaussianWeights(plan.options.sigma, plan.shape.byteChannels > 0));
     });
 
     const team = this.team?.isBusy ? undefined : this.team;
@@ -70,7 +74,7 @@ export class CpuWorkspace implements Workspace {
     } finally {
       team?.release();
       // The caller's arrays are not ours to keep alive.
-      for (const name of labels ? (['source', 'mask'] as const) : []) memory.give(name, undefined);
+      for (const name of labels ? (['samples', 'mask'] as const) : []) memory.give(name, undefined);
     }
   }
 

@@ -63,6 +63,8 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
   const centers: Partial<Dispatch> = constants.merged ? { aliases: { centers: 'regionCenters' } } : {};
 
   switch (stage) {
+    case 'blur':
+      return [run('main', pass.phase ? {} : { aliases: { source: 'halfway', halfway: 'source' } })];
     case 'lab':
       return [run('main', pass.warm ? { aliases: { features: 'fresh' } } : {})];
     case 'pieces':
@@ -104,7 +106,7 @@ export function soleDispatch(shader: 'unpack' | 'describe', settings: Dispatch['
   return { stage: shader, shader, entryPoint: 'main', pass: pass('lab'), settings };
 }
 
-/** An image that the GPU reads by itself is first unpacked into `source`. */
+/** An image that the GPU reads by itself is first unpacked into bytes. */
 export function dispatchesOfPhase(
   { passes, reserves }: Phase,
   sizes: Sizes,
@@ -114,7 +116,8 @@ export function dispatchesOfPhase(
   const dispatches = passes.flatMap((pass) => dispatchesOf(pass, sizes, narrow));
   if (!('image' in source && reserves.includes('frame'))) return dispatches;
   const settings = { items: sizes.pixels, across: sizes.constants.width, texelFlags: texelFlags(source.image) };
-  return [soleDispatch('unpack', settings), ...dispatches];
+  const aliases = { source: sizes.constants.sampleBytes ? 'samples' : 'source' } as const;
+  return [{ ...soleDispatch('unpack', settings), aliases }, ...dispatches];
 }
 
 /** Threads in one submit, at most: well under a second on an integrated GPU, so no watchdog fires. */

@@ -2,7 +2,7 @@ import { checkType } from '../base/errors.js';
 import { checkOptionsFit, type SegmentOptions } from '../base/options.js';
 import { runNow } from '../base/pacer.js';
 import type { GpuClusters } from '../base/types.js';
-import { prepare, takesBytes } from '../input/prepare.js';
+import { needsHost, prepare } from '../input/prepare.js';
 import { readPixels } from '../input/read-pixels.js';
 import type { Picture } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
@@ -24,13 +24,8 @@ export function encodeClusters(
   let picture = given;
   const { width, height } = picture;
   checkOptionsFit(options, width, height);
-  if ('image' in picture && !(takesBytes(options) && gpu.canRead(picture))) {
-    checkType(
-      'image',
-      picture.image,
-      !isTexture(picture.image),
-      "other than a texture when encode() is given range, sigma or 'raw'",
-    );
+  if ('image' in picture && (needsHost(options) || !gpu.canRead(picture))) {
+    checkType('image', picture.image, !isTexture(picture.image), 'other than a texture when encode() is given nodata');
     picture = runNow(readPixels(picture));
   }
 

@@ -9,8 +9,8 @@ import type { Read } from './round-trips.js';
 import type { BindingName } from './shaders.js';
 
 const MOST_WORKGROUPS = 65535;
-/** Bytes from one dispatch's parameters to the next: the largest alignment that a device may ask. */
-export const PARAMS_BYTES = 256;
+/** Bytes from one dispatch's parameters to the next: a multiple of the largest alignment that a device may ask. */
+export const PARAMS_BYTES = 512;
 /** Bind groups kept per shader: enough for its aliases, a video's swapped buffers and a ring of textures. */
 const KEPT_BIND_GROUPS = 8;
 

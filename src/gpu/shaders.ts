@@ -13,6 +13,8 @@ const FILES = import.meta.glob<string>(['../../shaders/*.wgsl', '../../shaders/s
 /** The files of shaders/shared/ that each shader needs, beside `items`. */
 const INCLUDES = {
   unpack: 'bytes',
+  convert: 'wide store',
+  blur: 'bytes mask store',
   lab: 'color bytes mask lattice',
   seed: 'seeding lattice centers',
   hold: 'mask lattice sums counters',
@@ -42,7 +44,7 @@ export function shaderText(name: ShaderName, paramsStruct: string): string {
 }
 
 /** What a shader may bind beside the buffers of the plan. */
-const OTHER_BINDINGS = ['params', 'image', 'output', 'summary', 'units'] as const;
+const OTHER_BINDINGS = ['params', 'image', 'output', 'summary', 'units', 'steps'] as const;
 export type BindingName = BufferName | (typeof OTHER_BINDINGS)[number];
 
 export function bindingName(variable: string): BindingName {

@@ -4,6 +4,7 @@ import { isTexture } from '../input/texture.js';
 import type { PhaseInputs, Pixels, Workspace } from '../plan/backend.js';
 import { BUFFER_SPECS, HEADROOM, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
 import { fillTables } from '../plan/color-tables.js';
+import { gaussianWeights } from '../plan/conversion.js';
 import { BORDER_LOST, COUNT_PIECES } from '../plan/layout.js';
 import { clusterPasses, graphPasses } from '../plan/passes.js';
 import { joinPhases, type Phase, phasesOf, progressAfter } from '../plan/phases.js';
@@ -13,6 +14,7 @@ import { BufferSet, type WorkspaceBuffers } from './buffers.js';
 import { type Dispatch, dispatchesOfPhase, slicesOf, soleDispatch } from './dispatches.js';
 import { FrameUploader } from './frame-uploader.js';
 import { ImageTexture } from './image-texture.js';
+import { levelSteps } from './level-steps.js';
 import type { PieceRoom } from './piece-room.js';
 import { type Download, downloadLabels, HostCopies, narrowLabels } from './readback.js';
 import { addStageTimes, Recorder } from './recorder.js';
@@ -32,6 +34,8 @@ export class GpuWorkspace implements Workspace {
   private readonly imageTexture: ImageTexture;
   private readonly uploader: FrameUploader;
   private hasTables = false;
+  /** What the table in `steps` was made for. */
+  private stepsKey = '';
   private readonly host = new HostCopies();
 
   constructor(
@@ -60,7 +64,9 @@ export class GpuWorkspace implements Workspace {
     const slices = slicesOf(dispatchesOfPhase(phase, sizes, inputs.pixels, !!narrow), sizes.constants.groups);
     for (const dispatches of slices) {
       const load =
-        dispatches === slices[0] ? (encoder: GPUCommandEncoder) => this.load(encoder, phase, sizes, inputs) : undefined;
+        dispatches === slices[0]
+          ? (encoder: GPUCommandEncoder) => this.load(encoder, plan, phase, sizes, inputs)
+          : undefined;
       await this.submit(
         sizes,
         dispatches,
@@ -94,7 +100,7 @@ export class GpuWorkspace implements Workspace {
       passes: whole.passes.filter(({ stage }) => stage !== 'number'),
     };
     const sizes = sizesOf(plan, 'cold', 0, 0);
-    this.load(encoder, phase, sizes, { pixels });
+    this.load(encoder, plan, phase, sizes, { pixels });
     this.buffers.write('units', unitsOf(plan.shape, plan.scale));
     Object.assign(this.recorder.external, { labels, summary });
     const describe = soleDispatch('describe', { items: sizes.clusters, highSums: sizes.clusters * sizes.sumLength });
@@ -108,6 +114,7 @@ export class GpuWorkspace implements Workspace {
   /** Sizes and fills the buffers. Returns the bytes uploaded. */
   private load(
     encoder: GPUCommandEncoder,
+    plan: Plan,
     phase: Phase,
     sizes: Sizes,
     { pixels, regions, output }: PhaseInputs,
@@ -127,13 +134,18 @@ export class GpuWorkspace implements Workspace {
 
     if (!this.hasTables) buffers.write('tables', fillTables());
     this.hasTables = true;
+    const { constants, scaling, options } = plan;
+    const stepsKey = constants.sampleBytes ? `${constants.sampleType} ${scaling.join()}` : this.stepsKey;
+    if (stepsKey !== this.stepsKey) buffers.write('steps', levelSteps(scaling, constants));
+    this.stepsKey = stepsKey;
+    if (options.sigma) buffers.write('weights', gaussianWeights(options.sigma, constants.byteChannels > 0));
     const { source, mask } = pixels;
     const maskBytes = mask ? buffers.write('mask', mask) : 0;
     if ('image' in source) {
       recorder.external.image = this.imageTexture.load(source);
       return maskBytes + (isTexture(source.image) ? 0 : 4 * sizes.framePixels);
     }
-    this.uploader.upload(encoder, buffers.get('source'), source);
+    this.uploader.upload(encoder, buffers.get(constants.sampleBytes ? 'samples' : 'source'), source);
     return maskBytes + source.byteLength;
   }
 

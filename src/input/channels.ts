@@ -8,6 +8,8 @@ export interface ChannelRoles {
   raw: boolean;
   /** The channels that are not alpha. */
   bands: number;
+  /** The alpha channel is known to hide nothing. */
+  isOpaque: boolean;
 }
 
 const FULL_SCALE: Record<string, number> = { Uint8Array: 255, Uint16Array: 65535, Float32Array: 1, Float64Array: 1 };
@@ -19,18 +21,16 @@ function endsOpaque({ data, channels }: CheckedImage): boolean {
   return true;
 }
 
-function hasAlpha(image: CheckedImage): boolean {
-  const { data, channels, alpha } = image;
-  return alpha ?? ((channels === 4 && isBytes(data)) || ((channels === 2 || channels === 4) && endsOpaque(image)));
-}
-
 export function rolesOf(image: CheckedImage, { colorSpace }: SampleOptions): ChannelRoles {
-  if (colorSpace === 'raw') return { raw: true, bands: image.channels };
-  const bands = image.channels - +hasAlpha(image);
+  if (colorSpace === 'raw') return { raw: true, bands: image.channels, isOpaque: false };
+  const { data, channels, alpha } = image;
+  const isImageData = channels === 4 && isBytes(data);
+  const isOpaque = (alpha ?? (channels === 2 || channels === 4)) && !isImageData && endsOpaque(image);
+  const bands = channels - +(alpha ?? (isImageData || isOpaque));
   const canBeColor = bands === 1 || bands === 3;
   if (colorSpace && !canBeColor) {
     const hint = bands <= 4 ? ', unless the image has alpha: true' : '';
     throw new RangeError(complaint('colorSpace', `'raw' for ${bands} channels of data${hint}`, colorSpace));
   }
-  return { raw: !canBeColor || (!colorSpace && image.colorSpace === 'raw'), bands };
+  return { raw: !canBeColor || (!colorSpace && image.colorSpace === 'raw'), bands, isOpaque };
 }

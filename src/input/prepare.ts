@@ -1,13 +1,12 @@
+import { kindOf } from '../base/errors.js';
 import type { SegmentOptions } from '../base/options.js';
 import type { Work } from '../base/pacer.js';
 import type { GpuImage, Pixels } from '../plan/backend.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
+import { convertsToBytes, SAMPLE_TYPES } from '../plan/conversion.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { keepsUnits } from '../plan/scale.js';
-import { toLevels } from './levels.js';
-import { surveyMask } from './missing.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
-import { smooth } from './smooth.js';
 import { survey } from './survey.js';
 import { boundsOf, cropTo } from './window.js';
 
@@ -22,9 +21,14 @@ export interface PrepareContext {
   attempt?: number;
 }
 
-/** Whether the `lab` stage can take 8-bit pixels as they are, with no work on the host. */
-export function takesBytes({ colorSpace, range, nodata, sigma }: SegmentOptions): boolean {
-  return colorSpace !== 'raw' && !sigma && nodata === undefined && (!range || (range[0] === 0 && range[1] === 255));
+/** Whether the `lab` stage can take 8-bit pixels as they are. */
+function takesBytes({ colorSpace, range, sigma }: SegmentOptions): boolean {
+  return colorSpace !== 'raw' && !sigma && (!range || (range[0] === 0 && range[1] === 255));
+}
+
+/** Missing pixels are found on the host, since their mask shapes the plan. */
+export function needsHost({ nodata }: SegmentOptions): boolean {
+  return nodata !== undefined;
 }
 
 /** Only the mask's bounds are segmented, so a small mask is a small job. */
@@ -49,23 +53,29 @@ export function* prepare(
   { keepFrame = options.connectivity === false, attempt }: PrepareContext = {},
 ): Work<Prepared> {
   const { width, height } = image;
-  if (!('data' in image)) {
-    const found = yield* surveyMask(options.mask, width, height);
-    const { shape, mask } = yield* frame({ ...rgbaShape(width, height), area: found.area }, found.mask, keepFrame);
-    return { plan: makePlan(shape, options, attempt), pixels: { source: image, mask } };
+  // Of an image that only the GPU reads, it is enough to know that it has four channels of bytes.
+  const given = 'data' in image ? image : { data: new Uint8Array(0), width, height, channels: 4 };
+  const found = yield* survey(given, options, keepsUnits(options));
+  const { area, raw, ranges, bands, opaque } = found;
+  const { data, channels } = given;
+  const whole: ImageShape = {
+    ...rgbaShape(width, height),
+    area,
+    channels: raw ? bands : 3,
+    raw,
+    ranges,
+    byteChannels: channels,
+  };
+  if (raw || !isBytes(data) || !takesBytes(options)) {
+    whole.conversion = {
+      sampleType: SAMPLE_TYPES.findIndex(({ name }) => name === kindOf(data)),
+      channels,
+      bands,
+      opaque,
+    };
+    whole.byteChannels = !raw && convertsToBytes(options) ? 4 : 0;
   }
-
-  const found = yield* survey(image, options, keepsUnits(options));
-  const { area, raw, ranges } = found;
-  const byteChannels =
-    !raw && isBytes(image.data) && takesBytes({ ...options, nodata: undefined }) ? image.channels : 0;
-  const whole = { ...rgbaShape(width, height), area, channels: raw ? found.bands : 3, raw, ranges, byteChannels };
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
-  const data = yield* cropTo(shape, image.data, width, image.channels);
-  const plan = makePlan(shape, options, attempt);
-  if (byteChannels) return { plan, pixels: { source: data as Uint8Array, mask } };
-
-  const levels = yield* toLevels({ ...image, data, width: shape.width, height: shape.height }, found, plan);
-  if (options.sigma) yield* smooth(levels, mask, plan.constants, options.sigma);
-  return { plan, pixels: { source: levels, mask } };
+  const source = 'data' in image ? yield* cropTo(shape, data, width, channels) : image;
+  return { plan: makePlan(shape, options, attempt), pixels: { source, mask } };
 }

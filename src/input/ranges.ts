@@ -2,7 +2,7 @@
 // and a patch of them is an object, which gets enough room to stand out and no more.
 
 import { inSlices, type Work } from '../base/pacer.js';
-import type { Range } from '../base/types.js';
+import type { Range, Samples } from '../base/types.js';
 import type { Coverage } from './missing.js';
 import type { CheckedImage } from './raw-image.js';
 
@@ -105,25 +105,49 @@ function widen(range: number[], value: number): void {
   if (value > range[1]) range[1] = value;
 }
 
-function scan(group: Channels, fence: Range, { ordinary, objects, all }: Extremes, start: number, stop: number): void {
-  const { image, mask, first, end } = group;
-  const { data, channels } = image;
-  let [low, high] = ordinary;
-  for (let channel = first; channel < end; channel++) {
-    for (let pixel = start, at = start * channels + channel; pixel < stop; pixel++, at += channels) {
-      const value = data[at];
-      if ((value >= low && value <= high) || mask?.[pixel] === 0) continue;
-      widen(all, value);
-      if (value >= fence[0] && value <= fence[1]) {
-        widen(ordinary, value);
-        [low, high] = ordinary;
-      } else if ((value < objects[0] || value > objects[1]) && isInObject(group, at, fence)) widen(objects, value);
-    }
-  }
+function nextOutside(data: Samples, [low, high]: number[], start: number, stop: number, step: number): number {
+  let at = start | 0;
+  while (at < stop && data[at] >= low && data[at] <= high) at = (at + step) | 0;
+  return at;
 }
 
-/** One range for the first `bands` channels if they are `shared`, else one for each. */
-export function* measureRanges(image: CheckedImage, coverage: Coverage, bands: number, shared: boolean): Work<Range[]> {
+/** Returns false at an unmasked sample that is not finite. */
+function scan(
+  group: Channels,
+  fence: Range,
+  { ordinary, objects, all }: Extremes,
+  start: number,
+  end: number,
+): boolean {
+  const { image, mask, first } = group;
+  const { data, channels } = image;
+  // All the channels together lie end to end.
+  const step = group.end - first === channels ? 1 : channels;
+  const stop = end * channels;
+  for (let channel = first; channel < (step === 1 ? 1 : group.end); channel++) {
+    for (
+      let at = nextOutside(data, ordinary, start * channels + channel, stop, step);
+      at < stop;
+      at = nextOutside(data, ordinary, at + step, stop, step)
+    ) {
+      const value = data[at];
+      if (mask?.[Math.floor(at / channels)] === 0) continue;
+      if (!Number.isFinite(value)) return false;
+      widen(all, value);
+      if (value >= fence[0] && value <= fence[1]) widen(ordinary, value);
+      else if ((value < objects[0] || value > objects[1]) && isInObject(group, at, fence)) widen(objects, value);
+    }
+  }
+  return true;
+}
+
+/** One range for the first `bands` channels if they are `shared`, else one for each. None if a sample is not finite. */
+export function* measureRanges(
+  image: CheckedImage,
+  coverage: Coverage,
+  bands: number,
+  shared: boolean,
+): Work<Range[] | undefined> {
   const { width, height, channels } = image;
   if (coverage.area === 0) return [[0, 1]];
   const pixels = yield* drawPixels(image, coverage);
@@ -131,14 +155,17 @@ export function* measureRanges(image: CheckedImage, coverage: Coverage, bands: n
   for (let first = 0; first < (shared ? 1 : bands); first++) {
     const group = { image, mask: coverage.mask, first, end: shared ? bands : first + 1 };
     const bulk = bulkOf(group, pixels);
+    if (!bulk.every(Number.isFinite)) return undefined;
     const spread = bulk[1] - bulk[0];
     const fence: Range = [bulk[0] - FENCE * spread, bulk[1] + FENCE * spread];
     groups.push({ group, bulk, spread, fence, ordinary: [...bulk], objects: [...bulk], all: [...bulk] });
     yield;
   }
+  let isWhole = true;
   yield* inSlices(width * channels, height, (firstRow, endRow) => {
-    for (const each of groups) scan(each.group, each.fence, each, firstRow * width, endRow * width);
+    isWhole &&= groups.every((each) => scan(each.group, each.fence, each, firstRow * width, endRow * width));
   });
+  if (!isWhole) return undefined;
 
   return groups.map(({ group, bulk, spread, ordinary, objects, all }): Range => {
     const noise = objects[0] < bulk[0] || objects[1] > bulk[1] ? noisiness(group, pixels, bulk) : 0;

@@ -3,7 +3,7 @@ import type { SampleOptions, SegmentOptions } from '../base/options.js';
 import { inSlices, type Work } from '../base/pacer.js';
 import type { Range } from '../base/types.js';
 import { type ChannelRoles, rolesOf } from './channels.js';
-import { type Coverage, findCoverage } from './missing.js';
+import { type Coverage, findCoverage, surveyMask } from './missing.js';
 import { measureRanges } from './ranges.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 
@@ -46,12 +46,25 @@ export function* survey(
 ): Work<Survey> {
   const roles = rolesOf(image, options);
   const { raw, bands } = roles;
-  const hasAlpha = bands < image.channels;
+  const hasAlpha = bands < image.channels && !roles.isOpaque;
   const stated = statedRanges(options, bands);
+  const shared = sharedRange || !raw;
+  // Most floats lack no pixel, and measuring their range shows whether they do. That saves a pass.
+  if (
+    !isBytes(image.data) &&
+    !stated &&
+    !hasAlpha &&
+    !image.mask &&
+    Number.isNaN(options.nodata ?? image.nodata ?? Number.NaN)
+  ) {
+    const coverage = yield* surveyMask(options.mask, image.width, image.height);
+    const ranges = yield* measureRanges(image, coverage, bands, shared);
+    if (ranges) return { ...roles, ...coverage, ranges, opaque: 0 };
+  }
   const coverage = yield* findCoverage(image, roles, options);
   if (isBytes(image.data)) return { ...roles, ...coverage, ranges: stated ?? [[0, 255]], opaque: hasAlpha ? 255 : 0 };
 
   const visible = hasAlpha ? yield* findVisible(image, coverage.mask) : { ...coverage, opaque: 0 };
-  const ranges = stated ?? (yield* measureRanges(image, visible, bands, sharedRange || !raw));
+  const ranges = stated ?? (yield* measureRanges(image, visible, bands, shared)) ?? [[0, 1]];
   return { ...roles, ...coverage, ranges, opaque: visible.opaque };
 }

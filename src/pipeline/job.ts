@@ -6,7 +6,7 @@ import type { ResultInfo } from '../base/types.js';
 import { type MergeBias, Merger } from '../graph/merge.js';
 import type { PieceGraph } from '../graph/piece-graph.js';
 import { regionsOf } from '../graph/regions.js';
-import { type PrepareContext, type Prepared, prepare, takesBytes } from '../input/prepare.js';
+import { needsHost, type PrepareContext, type Prepared, prepare } from '../input/prepare.js';
 import { asBytes, type CheckedImage } from '../input/raw-image.js';
 import { readPixels } from '../input/read-pixels.js';
 import type { Picture } from '../input/source.js';
@@ -65,7 +65,7 @@ export async function prepareJob(job: Job, context?: PrepareContext): Promise<Pr
   const { backend, options, pacer } = job;
   let { picture } = job;
   pacer.check();
-  if ('image' in picture && !(takesBytes(options) && backend.canRead(picture)))
+  if ('image' in picture && (needsHost(options) || !backend.canRead(picture)))
     picture = await (isTexture(picture.image) ? readTexture(job, picture) : pacer.run('input', readPixels(picture)));
   return pacer.run('input', prepare(picture, options, context));
 }

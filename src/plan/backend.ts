@@ -1,5 +1,5 @@
 import type { Pacer } from '../base/pacer.js';
-import type { BackendName } from '../base/types.js';
+import type { BackendName, Samples } from '../base/types.js';
 import type { Readback } from './buffers.js';
 import type { Phase } from './phases.js';
 import type { Plan } from './plan.js';
@@ -18,9 +18,9 @@ export interface GpuImage {
   height: number;
 }
 
-/** A job's pixels: sRGB bytes, 16-bit levels, or an image that only the GPU reads. */
+/** A job's pixels: its samples, or an image that only the GPU reads. */
 export interface Pixels {
-  source: Uint8Array | Uint16Array | GpuImage;
+  source: Samples | GpuImage;
   mask: Uint8Array | undefined;
 }
 

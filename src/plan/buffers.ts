@@ -7,6 +7,7 @@ import {
   centerStride,
   MOST_BANDS,
   markWords,
+  SCALING_FIELDS,
   SLOTS_PER_PIECE,
   sumStride,
   TILE,
@@ -68,14 +69,20 @@ function buffer<Data extends Numbers, const On extends BufferSpec['on'] = undefi
 
 const given = <Spec extends BufferSpec>(spec: Spec): Spec => ({ ...spec, given: true });
 
-/** Once the pixels have been read for the last time, `source` takes the labels on their way out. */
-function sourceBytes({ constants, pixels, framePixels, featureLength }: Sizes): number {
-  return Math.max(4 * framePixels, constants.byteChannels ? 0 : 2 * pixels * featureLength);
+function convertedBytes({ constants, pixels, featureLength }: Sizes): number {
+  return constants.sampleBytes ? pixels * (constants.byteChannels || 2 * featureLength) : 0;
 }
 
 /** Every buffer of a job. A shader's bindings and a CPU stage's arrays have these names. The GPU holds a float64 sum as two words. */
 export const BUFFERS = {
-  source: given(buffer(Uint8Array, 'frame', sourceBytes)),
+  // The stages read bytes or levels. On the GPU those are in `source`, which then takes the labels on their way out.
+  // On the CPU they are `converted`, or the `samples` themselves.
+  samples: given(buffer(Uint8Array, 'frame', (n) => n.pixels * n.constants.sampleChannels * n.constants.sampleBytes)),
+  source: buffer(Uint8Array, 'frame', (n) => Math.max(4 * n.framePixels, convertedBytes(n)), 'gpu'),
+  converted: buffer(Uint8Array, 'frame', convertedBytes, 'cpu'),
+  halfway: buffer(Uint8Array, 'frame', (n) => n.constants.blurRadius && convertedBytes(n)),
+  scaling: given(buffer(Float64Array, 'frame', (n) => SCALING_FIELDS * n.constants.sampleChannels, 'cpu')),
+  weights: given(buffer(Int32Array, 'frame', (n) => n.constants.blurRadius && 2 * n.constants.blurRadius + 1)),
   mask: given(buffer(Uint8Array, 'frame', (n) => n.constants.masked * n.pixels)),
   tables: buffer(Uint16Array, 'frame', () => LINEAR_ENTRIES + 2 ** 16, 'gpu'),
   regionOf: given(buffer(Int32Array, 'graph', (n) => n.pieces)),

@@ -1,13 +1,16 @@
 import type { SegmentOptions } from '../base/options.js';
 import { LINEAR_SUBSTEPS } from './color-tables.js';
+import type { Conversion, conversionConstants } from './conversion.js';
 import type { Extent, Grid } from './grid.js';
 import { BLUR_LIMIT, TILE } from './layout.js';
 import type { Method } from './methods.js';
 import type { SampleFormat, Scale } from './scale.js';
 
 export interface ImageShape extends Extent, SampleFormat {
-  /** 1 to 4 when the source is sRGB bytes; 0 when the host has made it into 16-bit levels. */
+  /** 1 to 4 when the source is sRGB bytes; 0 when it is 16-bit levels. */
   byteChannels: number;
+  /** How the source is made from the samples; absent when they are the source. */
+  conversion?: Conversion;
   masked: boolean;
   /** The image is a window at this place in the caller's frame. */
   left: number;
@@ -105,4 +108,4 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   };
 }
 
-export type Constants = ReturnType<typeof makeConstants>;
+export type Constants = ReturnType<typeof makeConstants> & ReturnType<typeof conversionConstants>;

@@ -59,6 +59,10 @@ export const CHUNK_WORDS = 16;
 export const chunksFor = (bits: number): number => Math.ceil(bits / (32 * CHUNK_WORDS));
 export const markWords = (bits: number): number => (CHUNK_WORDS + 1) * chunksFor(bits);
 
+/** `convert`: the numbers that scale one channel, and the level of an opaque alpha. */
+export const SCALING_FIELDS = 3;
+export const OPAQUE_LEVEL = 4080;
+
 /** Added to a and b, so that every feature lies in 0..2^15 - 1. */
 export const CHROMA_BIAS = 16384;
 /** A sample's energy is its distance (under 2^31) shifted by this, so 2^28 of them stay under 2^53. */

@@ -4,6 +4,8 @@ import type { Plan } from './plan.js';
 
 /** Each has a shader in shaders/ and a twin in src/cpu/stages/ of the same name. */
 export type Stage =
+  | 'convert'
+  | 'blur'
   | 'lab'
   | 'seed'
   | 'hold'
@@ -28,7 +30,7 @@ export const PASS_SETTINGS = {
   reach: 0,
   /** Keep the clusters' sums in step with the labels. */
   accumulate: 0,
-  /** `refine`: which quarter of the pixels. `converge`: the iteration. */
+  /** `refine`: which quarter of the pixels. `converge`: the iteration. `blur`: the axis. */
   phase: 0,
   /** Still tiles keep what they had in the last frame. */
   warm: 0,
@@ -64,6 +66,12 @@ const COARSE_CELL_SAMPLES = 2;
 /** One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for. */
 function reachOf({ grid, method, merge }: Plan): number {
   return grid.cellSize === 1 && !(method.vlfeat && !merge) ? 1 : method.reach;
+}
+
+/** From the samples to the source that the other stages read. */
+export function sourcePasses({ constants }: Plan): Pass[] {
+  const blur = constants.blurRadius ? [pass('blur'), pass('blur', { phase: 1 })] : [];
+  return constants.sampleBytes ? [pass('convert'), ...blur] : [];
 }
 
 /** One search that leaves every lattice sample with a cluster. */
@@ -128,6 +136,8 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
     case 'expand':
     case 'refine':
       return every(width, height, 2 * step);
+    case 'convert':
+    case 'blur':
     case 'number':
       return [width, height];
     default:

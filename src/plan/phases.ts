@@ -1,6 +1,6 @@
 import type { Range } from '../base/types.js';
 import type { BufferName, Lifetime, Readback } from './buffers.js';
-import { graphPasses, labelPasses, type Pass, type PassSettings, type Start } from './passes.js';
+import { graphPasses, labelPasses, type Pass, type PassSettings, type Start, sourcePasses } from './passes.js';
 import type { Plan } from './plan.js';
 
 /** What a backend does between two visits to the host. First come the swaps, then the sizing, then the clearing. */
@@ -23,7 +23,7 @@ export interface Phases {
 
 /** `clustering` gives every sample its cluster, and `settings` are for the passes after the merge. */
 export function phasesOf(plan: Plan, start: Start, clustering: Pass[], settings: PassSettings = {}): Phases {
-  const firstPasses = [...clustering, ...(plan.merge ? graphPasses(plan) : [])];
+  const firstPasses = [...sourcePasses(plan), ...clustering, ...(plan.merge ? graphPasses(plan) : [])];
   const lastPasses = labelPasses(plan, settings);
   const total = firstPasses.length + lastPasses.length + 1;
   const first: Phase = {

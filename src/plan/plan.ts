@@ -1,5 +1,6 @@
 import type { SegmentOptions } from '../base/options.js';
 import { type Constants, type ImageShape, makeConstants } from './constants.js';
+import { conversionConstants, scalingOf } from './conversion.js';
 import { chooseGrid, type Grid } from './grid.js';
 import { sumStride } from './layout.js';
 import { chooseMerge, type MergeRule } from './merge-rule.js';
@@ -15,12 +16,16 @@ export interface Plan {
   method: Method;
   grid: Grid;
   scale: Scale;
+  /** From samples to levels. */
+  scaling: Float64Array;
   constants: Constants;
   /** Absent when the caller wants the clusters as they are. */
   merge: MergeRule | undefined;
   /** Of `refine`. */
   sweeps: number;
 }
+
+const NO_SCALING = /* @__PURE__ */ new Float64Array(0);
 
 /** Cells times fields: 16.7 million cells of colour, which take gigabytes. */
 const MOST_SUMS = 2 ** 27;
@@ -36,12 +41,17 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0
     );
   }
   const scale = chooseScale(shape, options, method);
-  const constants = makeConstants(shape, options, method, grid, scale);
+  const { conversion, byteChannels, raw } = shape;
+  const scaling = conversion ? scalingOf(shape, conversion, byteChannels > 0, scale) : NO_SCALING;
+  const constants = {
+    ...makeConstants(shape, options, method, grid, scale),
+    ...conversionConstants(conversion, scaling, raw, options.sigma),
+  };
   const merged = options.connectivity !== false;
   // Refinement moves pixels between regions, which could take one under `minRegionSize`.
   const sweeps = merged && !options.minRegionSize ? (method.tuning?.sweeps ?? 0) : 0;
   const merge = merged ? chooseMerge(options, method, grid, scale, shape, constants.shift) : undefined;
-  return { shape, options, attempt, method, grid, scale, constants, merge, sweeps };
+  return { shape, options, attempt, method, grid, scale, scaling, constants, merge, sweeps };
 }
 
 export function withAttempt(plan: Plan, attempt: number): Plan {

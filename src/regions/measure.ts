@@ -23,5 +23,5 @@ export function measureRegions(
     mask: unmaskedPixels(result),
   } as const;
   const { plan, pixels } = runNow(prepare(checkImageOf(result, image), options, { keepFrame: true }));
-  return { graph: graphOfLabels(result, pixels, plan.constants), plan };
+  return { graph: graphOfLabels(result, pixels, plan), plan };
 }

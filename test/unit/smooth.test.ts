@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { runNow } from '../../src/base/pacer.js';
-import { smooth } from '../../src/input/smooth.js';
+import { blur } from '../../src/cpu/stages/blur.js';
+import { gaussianWeights } from '../../src/plan/conversion.js';
 import { paint, random } from '../support/synthetic.js';
 
 const TOP_LEVEL = 2 ** 15 - 1;
@@ -34,7 +34,16 @@ test.each([
   const expected = blurred(image, 4 * groups, sigma);
   const [unmasked, masked] = [undefined, new Uint8Array(width * height).fill(1)].map((mask) => {
     const levels = image.data.slice();
-    runNow(smooth(levels, mask, { width, height, groups }, sigma));
+    const weights = gaussianWeights(sigma, false);
+    const constants = { width, height, groups, masked: +!!mask, byteChannels: 0, blurRadius: weights.length >> 1 };
+    const arrays = {
+      constants,
+      mask,
+      weights,
+      converted: new Uint8Array(levels.buffer),
+      halfway: new Uint8Array(levels.byteLength),
+    };
+    for (const phase of [0, 1]) blur(arrays, { phase }, 0, height);
     return levels;
   });
   expect(unmasked).toEqual(masked);

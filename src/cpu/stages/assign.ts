@@ -11,6 +11,7 @@ import {
 import { moveSample } from '../accumulate.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { colorGap, completeGap, furtherGap, spaceGap } from '../distance.js';
+import { canPrune, searchRows } from '../pruned-search.js';
 
 function noteSpread(arrays: Uses<'features' | 'centers' | 'sums'>, cluster: number, at: number): void {
   const { centers, features, sums } = arrays;
@@ -26,12 +27,14 @@ function noteSpread(arrays: Uses<'features' | 'centers' | 'sums'>, cluster: numb
 /** Gives each sample the nearest centre of the cells around it; the first in raster order wins a tie. */
 export const assign: RowsStep<'features' | 'clusters' | 'centers' | 'sums' | 'counters'> = (
   arrays,
-  { step, reach, accumulate, warm },
+  pass,
   firstRow,
   endRow,
 ) => {
   const { counters } = arrays;
   if (counters[CONVERGED]) return;
+  if (canPrune(arrays.constants, pass)) return searchRows(arrays, pass, firstRow, endRow);
+  const { step, reach, accumulate, warm } = pass;
   const { features, clusters, centers, constants } = arrays;
   const { latticeWidth, shift, cellSize, columns, rows, clusterScale } = constants;
   const manhattan = constants.manhattan !== 0;

@@ -1,0 +1,34 @@
+// Gaussian smoothing from `halfway` to `source`, across in phase 0 and down in phase 1. Phase 0 binds each as the other.
+// Masked pixels and the outside carry no weight. Levels have 15 bits, so twice the sums stay under 2^32.
+@group(0) @binding(1) var<storage, read_write> source: array<u32>;
+@group(0) @binding(2) var<storage, read> halfway: array<u32>;
+@group(0) @binding(4) var<storage, read> weights: array<u32>;
+
+fn loadLevels(pixel: i32, group: i32) -> vec4u {
+  if (params.byteChannels != 0) {
+    return unpackBytes(halfway[pixel]);
+  }
+  let at = 2 * (pixel * params.groups + group);
+  return vec4u(unpackGroup(vec2u(halfway[at], halfway[at + 1])));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn main(invocation: Invocation) {
+  let item = itemOf(invocation);
+  if (item >= params.items) {
+    return;
+  }
+  let place = placeOf(item)[params.phase];
+  let last = min(params.blurRadius, vec2i(params.width, params.height)[params.phase] - 1 - place);
+  for (var group = 0; group < params.groups; group++) {
+    var sums = vec4u(0);
+    var whole = 0u;
+    for (var offset = -min(params.blurRadius, place); offset <= last; offset++) {
+      let neighbor = item + offset * select(1, params.width, params.phase == 1);
+      let weight = select(weights[params.blurRadius + offset], 0, isMasked(neighbor));
+      sums += weight * loadLevels(neighbor, group);
+      whole += weight;
+    }
+    storeLevels(item, group, (2 * sums + whole) / max(2 * whole, 1));
+  }
+}

@@ -1,0 +1,159 @@
+import { viewOf } from '../../base/arrays.js';
+import type { RowsStep, Uses } from '../arrays.js';
+
+/** A little over a half, so that a product with a reciprocal rounds as the exact quotient does. */
+const HALF = 0.5 + 2 ** -20;
+
+/** One direction of the blur. */
+interface Blur {
+  source: Uint8Array | Uint16Array;
+  target: Uint8Array | Uint16Array;
+  sourceWords: Int32Array;
+  targetWords: Int32Array;
+  vertical: boolean;
+}
+
+/** Levels have 15 bits, so the sums stay under 2^31. */
+function blurWithGaps(
+  { constants, mask, weights }: Uses<'mask' | 'weights'>,
+  { source, target, vertical }: Blur,
+  y: number,
+  start: number,
+  end: number,
+): void {
+  const { width, height, masked, blurRadius: radius } = constants;
+  const stride = 4 * constants.groups;
+  const jump = vertical ? width : 1;
+  for (let x = start; x < end; x++) {
+    const pixel = y * width + x;
+    const first = Math.max(radius - (vertical ? y : x), 0);
+    const last = radius + Math.min(radius, vertical ? height - 1 - y : width - 1 - x);
+    for (let group = 0; group < stride; group += 4) {
+      let total = 0;
+      let one = 0;
+      let two = 0;
+      let three = 0;
+      let four = 0;
+      for (let tap = first, neighbor = pixel + (first - radius) * jump; tap <= last; tap++, neighbor += jump) {
+        if (masked && mask[neighbor] === 0) continue;
+        const weight = weights[tap];
+        const at = neighbor * stride + group;
+        total = (total + weight) | 0;
+        one = (one + Math.imul(weight, source[at])) | 0;
+        two = (two + Math.imul(weight, source[at + 1])) | 0;
+        three = (three + Math.imul(weight, source[at + 2])) | 0;
+        four = (four + Math.imul(weight, source[at + 3])) | 0;
+      }
+      const share = 1 / (total || 1);
+      const to = pixel * stride + group;
+      target[to] = one * share + HALF;
+      target[to + 1] = two * share + HALF;
+      target[to + 2] = three * share + HALF;
+      target[to + 3] = four * share + HALF;
+    }
+  }
+}
+
+/** The same where every tap counts. It takes two levels to a word, and adds the taps on either side before weighing them. */
+function blurLevels(
+  { sourceWords: words, target }: Blur,
+  weights: Int32Array,
+  start: number,
+  end: number,
+  jump: number,
+): void {
+  const radius = weights.length >> 1;
+  const share = 1 / weights.reduce((sum, weight) => sum + weight);
+  for (let at = start | 0; at < end; at = (at + 2) | 0) {
+    let one = 0;
+    let two = 0;
+    let three = 0;
+    let four = 0;
+    let low = words[at];
+    let high = words[at | 1];
+    for (let tap = radius, offset = jump | 0; ; offset = (offset + jump) | 0) {
+      const weight = weights[tap];
+      one = (one + Math.imul(weight, low & 0xffff)) | 0;
+      two = (two + Math.imul(weight, low >>> 16)) | 0;
+      three = (three + Math.imul(weight, high & 0xffff)) | 0;
+      four = (four + Math.imul(weight, high >>> 16)) | 0;
+      if (--tap < 0) break;
+      low = (words[(at - offset) | 0] + words[(at + offset) | 0]) | 0;
+      high = (words[(at - offset) | 1] + words[(at + offset) | 1]) | 0;
+    }
+    const to = 2 * at;
+    target[to] = one * share + HALF;
+    target[to + 1] = two * share + HALF;
+    target[to + 2] = three * share + HALF;
+    target[to + 3] = four * share + HALF;
+  }
+}
+
+/** Red and blue, whose sums then share a word. */
+const OUTER_BYTES = 0xff00ff;
+
+const pairSum = (words: Int32Array, at: number, offset: number, bytes: number): number =>
+  ((words[(at - offset) | 0] & bytes) + (words[(at + offset) | 0] & bytes)) | 0;
+
+/** The same for opaque bytes, whose weights sum to 256. Three taps each way are spelt out, which is most of them. */
+function blurBytes(
+  { sourceWords: words, targetWords }: Blur,
+  weights: Int32Array,
+  start: number,
+  end: number,
+  jump: number,
+): void {
+  const radius = weights.length >> 1;
+  const [own, first, second, third] = [0, 1, 2, 3].map((offset) => weights[radius + offset] | 0);
+  const near = jump | 0;
+  const middle = Math.imul(jump, Math.min(2, radius));
+  const far = Math.imul(jump, Math.min(3, radius));
+  for (let at = start | 0; at < end; at = (at + 1) | 0) {
+    let outer =
+      (Math.imul(own, words[at] & OUTER_BYTES) +
+        Math.imul(first, pairSum(words, at, near, OUTER_BYTES)) +
+        Math.imul(second, pairSum(words, at, middle, OUTER_BYTES)) +
+        Math.imul(third, pairSum(words, at, far, OUTER_BYTES))) |
+      0;
+    let green =
+      (Math.imul(own, words[at] & 0xff00) +
+        Math.imul(first, pairSum(words, at, near, 0xff00)) +
+        Math.imul(second, pairSum(words, at, middle, 0xff00)) +
+        Math.imul(third, pairSum(words, at, far, 0xff00))) |
+      0;
+    for (let tap = 4; tap <= radius; tap++) {
+      outer = (outer + Math.imul(weights[radius + tap], pairSum(words, at, Math.imul(tap, near), OUTER_BYTES))) | 0;
+      green = (green + Math.imul(weights[radius + tap], pairSum(words, at, Math.imul(tap, near), 0xff00))) | 0;
+    }
+    targetWords[at] = (((outer + 0x800080) >> 8) & OUTER_BYTES) | (((green + 0x8000) >> 8) & 0xff00) | (255 << 24);
+  }
+}
+
+/** Gaussian smoothing, across in phase 0 and down in phase 1. Masked pixels and the outside carry no weight. */
+export const blur: RowsStep<'converted' | 'halfway' | 'mask' | 'weights'> = (arrays, { phase }, firstRow, endRow) => {
+  const { width, height, groups, masked, byteChannels, blurRadius: radius } = arrays.constants;
+  const vertical = phase === 1;
+  const stride = byteChannels ? 1 : 2 * groups;
+  const buffers = vertical ? [arrays.halfway, arrays.converted] : [arrays.converted, arrays.halfway];
+  const [sourceWords, targetWords] = buffers.map((bytes) => viewOf(Int32Array, bytes, width * height * stride));
+  const [source, target] = buffers.map((bytes) =>
+    byteChannels ? bytes : viewOf(Uint16Array, bytes, 4 * groups * width * height),
+  );
+  const job = { source, target, sourceWords, targetWords, vertical };
+  const weights = arrays.weights.subarray(0, 2 * radius + 1);
+  for (let y = firstRow; y < endRow; y++) {
+    const hasGaps = masked || (vertical ? y < radius || y + radius >= height : width <= 2 * radius);
+    const left = hasGaps ? width : vertical ? 0 : radius;
+    const right = hasGaps ? width : width - left;
+    if (!hasGaps)
+      (byteChannels ? blurBytes : blurLevels)(
+        job,
+        weights,
+        (y * width + left) * stride,
+        (y * width + right) * stride,
+        (vertical ? width : 1) * stride,
+      );
+    blurWithGaps(arrays, job, y, 0, left);
+    blurWithGaps(arrays, job, y, right, width);
+  }
+};
