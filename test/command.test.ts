@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { writeArrayBuffer } from 'geotiff';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { drawRegions, regionStats, slic, toSVG } from 'webgpu-slic';
@@ -121,6 +122,24 @@ test('masks from a file or from alpha', async () => {
   run('photo.png', '--mask', 'alpha', '--bands', '2', '--write', 'npy', '--out', 'green');
   expect(npyLabels('green/photo.labels.npy').map((label) => +(label >= 0))).toEqual(Int32Array.from(inside.data));
   expect(run(photoPath(), '--mask', 'ones.png').stderr).toMatch(/mask is 96 x 64 and the image is 600 x 400/);
+});
+
+test.each([
+  ['a mask with NaN', 'mask.tif', 1, (x) => (x < 32 ? Number.NaN : 1), {}, 32],
+  ['a mask with nodata', 'mask.tif', 1, (x) => (x < 16 ? -9999 : +(x >= 32)), { GDAL_NODATA: '-9999' }, 32],
+  ['a mask whose second band is not alpha', 'mask.tif', 2, (x, band) => +(band === 0 && x >= 32), {}, 32],
+  ['--mask alpha on two bands of data', 'alpha', 2, (x, band) => +(band === 0 || x >= 32), {}, 0],
+])('%s leaves out the right pixels', async (_name, mask, channels, sample, tags, firstInside) => {
+  await save('photo.png');
+  const data = new Float32Array(96 * 64 * channels).map((_, at) =>
+    sample(Math.floor(at / channels) % 96, at % channels),
+  );
+  const file = writeArrayBuffer(data, { width: 96, height: 64, PhotometricInterpretation: 1, ...tags });
+  writeFileSync(inFolder('mask.tif'), new Uint8Array(file));
+  const [input, stem] = mask === 'alpha' ? ['mask.tif', 'mask'] : ['photo.png', 'photo'];
+  expect(run(input, '--mask', mask, '--write', 'npy')).toMatchObject({ status: 0, stderr: '' });
+  const isWrong = (label, pixel) => label >= 0 !== pixel % 96 >= firstInside;
+  expect(npyLabels(`${stem}.labels.npy`).filter(isWrong)).toHaveLength(0);
 });
 
 test.each([
