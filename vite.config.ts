@@ -63,6 +63,7 @@ const library: ViteUserConfig = {
         render: 'src/render/index.ts',
         node: 'src/node/index.ts',
         cli: 'src/cli/main.ts',
+        'file-worker': 'src/cli/file-worker.ts',
       },
       formats: ['es'],
     },

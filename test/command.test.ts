@@ -7,9 +7,9 @@ import { drawRegions, regionStats, slic, toSVG } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
 import { commandInFolder, smallPhoto as image } from './support/command.js';
 import { photoPath } from './support/harness.js';
-import { differences, paint } from './support/synthetic.js';
+import { crop, differences, paint } from './support/synthetic.js';
 
-const { inFolder, save, run } = commandInFolder();
+const { inFolder, save, run, runPatched } = commandInFolder();
 const npyLabels = (name) => new Int32Array(new Uint8Array(readFileSync(inFolder(name))).buffer, 128);
 
 test.each(['cpu', 'webgpu'])('writes every format, and exits by itself, on %s', async (backend) => {
@@ -215,4 +215,24 @@ test("a large image's overlay keeps its size, and has wider lines", async () => 
   const { data, width, height, channels } = await readImage(inFolder('wide.overlay.png'));
   const row = data.subarray(30 * width * channels, 31 * width * channels);
   expect([width, height, row.filter((red, at) => at % channels === 0 && red === 255).length]).toEqual([3000, 60, 3]);
+});
+
+test('a long batch gives the same files and reports when each thread takes whole files', async () => {
+  const names = Array.from({ length: 30 }, (_, index) => `${10 + index}`);
+  await Promise.all(names.map((name, index) => save(`in/${name}.png`, crop(image, index, 0, 60, 64))));
+  const whole = readFileSync(inFolder('in/38.png'));
+  writeFileSync(inFolder('in/38.png'), whole.subarray(0, whole.length / 2));
+  // A clock that runs fast makes the batch a long one.
+  const clock = 'const now = performance.now.bind(performance); performance.now = () => 1000 * now();';
+  const { stdout, status } = runPatched(clock, 'in', '--threads', '2', '--write', 'npy,overlay', '--json');
+  const reports = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect([status, reports.map(({ count, error }) => count ?? error)]).toEqual([
+    1,
+    names.map((name) => (name === '38' ? expect.stringMatching(/truncated/) : 400)),
+  ]);
+  const expected = await slic(crop(image, 29, 0, 60, 64), { backend: 'cpu' });
+  expect(differences(npyLabels('39.labels.npy'), expected.labels)).toBe(0);
 });

@@ -9,6 +9,7 @@ export interface Arguments {
   paths: string[];
   options: SegmentOptions;
   backend: SegmenterOptions['backend'];
+  threads: number | 'auto';
   bands: number[] | undefined;
   mask: string | undefined;
   out: string;
@@ -72,6 +73,12 @@ export function parseArguments(argv: string[]): Arguments {
       /^nan$/i.test(text) ? Number.NaN : number(text),
     )
     .addOption(new Option('--backend <B>', 'where to run').choices(['auto', 'webgpu', 'cpu']).default('auto'))
+    .option(
+      '--threads <N>',
+      'CPU threads, or "auto" for every core',
+      (text) => (text === 'auto' ? text : number(text)),
+      'auto',
+    )
     .option('--mask <FILE>', 'leave out the pixels that are black in FILE; "alpha" for the transparent ones')
     .option('--out <DIR>', 'where to write', '.')
     .option('--recursive', 'take subfolders too, and mirror them under --out', false)
@@ -89,6 +96,7 @@ export function parseArguments(argv: string[]): Arguments {
     .parse(argv);
   const {
     backend,
+    threads,
     bands,
     range,
     mask,
@@ -104,5 +112,19 @@ export function parseArguments(argv: string[]): Arguments {
   } = command.opts();
   const options = { ...rest, range: range?.length === 1 ? range[0] : range };
   const ifExists = overwrite ? 'overwrite' : skipExisting ? 'keep' : 'refuse';
-  return { paths: command.args, options, backend, bands, mask, out, recursive, root, write, ifExists, tolerance, json };
+  return {
+    paths: command.args,
+    options,
+    backend,
+    threads,
+    bands,
+    mask,
+    out,
+    recursive,
+    root,
+    write,
+    ifExists,
+    tolerance,
+    json,
+  };
 }

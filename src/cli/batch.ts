@@ -1,15 +1,14 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pMapIterable } from 'p-map';
-import type { Segmenter } from '../api/segmenter.js';
 import { messageOf } from '../base/errors.js';
-import { hasRoom, JobQueue } from '../base/job-queue.js';
 import type { BackendName } from '../base/types.js';
-import { readHeader, readImage } from '../node/read-image.js';
+import { readHeader } from '../node/read-image.js';
 import type { Arguments } from './arguments.js';
-import { FORMATS, type FormatName } from './formats.js';
+import type { FileRunner } from './file-runner.js';
+import { FORMATS } from './formats.js';
 import { type Input, identityOf } from './inputs.js';
-import { alphaMask, type Mask } from './mask.js';
+import type { Mask } from './mask.js';
 import { outputExists, saveAll } from './save.js';
 
 interface Summary {
@@ -26,28 +25,16 @@ export type Report =
   | { file: string; skipped: true; outputs: string[] }
   | { file: string; error: string };
 
-interface Destination {
-  format: FormatName;
-  path: string;
-}
-
-/** One file decoding, one segmenting, one encoding and one writing. Large files go one by one. */
-const FILES_AT_ONCE = 4;
-
-/** Segments the files with their stages overlapped, and reports on each in order. */
+/** Segments the files several at a time, and reports on each in order. */
 export function runBatch(
   inputs: Input[],
   given: Arguments,
-  segmenter: Segmenter,
+  runner: FileRunner,
   sharedMask: Mask | undefined,
 ): AsyncIterable<Report> {
   const sources = new Set(
     [...inputs.map(({ path }) => path), ...(given.mask ? [given.mask] : [])].map(identityOf).filter(Boolean),
   );
-  const queue = new JobQueue(hasRoom);
-  const reading = given.bands && { bands: given.bands };
-  const { colorSpace, range, nodata } = given.options;
-  const settings = { tolerance: given.tolerance, samples: { colorSpace, range, nodata } };
 
   /** The existing files that this run's outputs lead to, with the name that got there first. */
   const claimed = new Map<string, string>();
@@ -61,24 +48,7 @@ export function runBatch(
     claimed.set(target, path);
   }
 
-  async function segmentFile(path: string, destinations: Destination[]): Promise<Summary> {
-    const start = performance.now();
-    const image = await readImage(path, reading);
-    // The chosen bands need not include the alpha.
-    const mask = given.mask === 'alpha' ? alphaMask(given.bands ? await readImage(path) : image) : sharedMask;
-    const result = await segmenter.segment(image, { ...given.options, connectivity: true, mask: mask?.data });
-    const outputs = await Promise.all(
-      destinations.map(async ({ format, path }) => {
-        const content = await FORMATS[format].encode(result, image, settings);
-        return { path, content: typeof content === 'string' ? Buffer.from(content) : content };
-      }),
-    );
-    await saveAll(outputs, given.ifExists);
-    const { width, height, count, backend } = result;
-    return { width, height, count, backend, milliseconds: Math.round(performance.now() - start) };
-  }
-
-  async function handle({ path, stem, problem }: Input): Promise<Report> {
+  async function handle({ path, stem, problem }: Input, index: number): Promise<Report> {
     try {
       if (problem) throw new Error(problem);
       const destinations = given.write.map((format) => ({
@@ -89,20 +59,32 @@ export function runBatch(
       for (const output of outputs) checkDestination(output);
       const kept = given.ifExists === 'keep' ? outputs.filter(outputExists) : [];
       if (kept.length === outputs.length) return { file: path, skipped: true, outputs };
-      const { width, height } = await readHeader(path, reading);
+      const { width, height } = await readHeader(path, given.bands && { bands: given.bands });
       if (sharedMask && (sharedMask.width !== width || sharedMask.height !== height)) {
         throw new Error(
           `The mask is ${sharedMask.width} x ${sharedMask.height} and the image is ${width} x ${height}; they must be the same size.`,
         );
       }
-      const leave = await queue.enter(width * height, undefined);
       const wanted = destinations.filter(({ path }) => !kept.includes(path));
-      const summary = await segmentFile(path, wanted).finally(leave);
-      return { file: path, ...summary, outputs, ...(kept.length > 0 && { kept }) };
+      const { options, bands, mask, tolerance } = given;
+      const formats = wanted.map(({ format }) => format);
+      const task = { path, formats, options, bands, mask, tolerance, sharedMask: sharedMask?.data };
+      return await runner.run(
+        task,
+        width * height,
+        inputs.length - index,
+        async ({ contents, ...summary }, milliseconds) => {
+          await saveAll(
+            wanted.map(({ path }, at) => ({ path, content: contents[at] })),
+            given.ifExists,
+          );
+          return { file: path, ...summary, milliseconds, outputs, ...(kept.length > 0 && { kept }) };
+        },
+      );
     } catch (error) {
       return { file: path, error: messageOf(error) };
     }
   }
 
-  return pMapIterable(inputs, handle, { concurrency: FILES_AT_ONCE });
+  return pMapIterable(inputs, handle, { concurrency: runner.filesAtOnce });
 }

@@ -6,6 +6,7 @@ import { checkSegmentOptions } from '../base/options.js';
 import { nodePlatform } from '../node/platform.js';
 import { parseArguments } from './arguments.js';
 import { runBatch } from './batch.js';
+import { FileRunner } from './file-runner.js';
 import { listInputs } from './inputs.js';
 import { readMask } from './mask.js';
 import { printError, printNote, printReport } from './print.js';
@@ -33,7 +34,8 @@ async function main(): Promise<void> {
       : await readMask(maskFile).catch((error) => Promise.reject(new Error(`--mask ${maskFile}: ${messageOf(error)}`)));
   const { inputs, passedOver } = listInputs(given, maskFile);
   for (const { path, note } of passedOver) printNote(`${path}: ${note}`);
-  const segmenter = await makeCreateSegmenter(nodePlatform)({ backend: given.backend });
+  const segmenter = await makeCreateSegmenter(nodePlatform)({ backend: given.backend, threads: given.threads });
+  const runner = new FileRunner(segmenter, given.threads === 'auto' ? nodePlatform.cores() : given.threads);
 
   // The bar draws on a terminal only. It steps aside for each line.
   const bar = new cliProgress.SingleBar(
@@ -46,12 +48,13 @@ async function main(): Promise<void> {
   });
   let done = 0;
   bar.start(inputs.length, done);
-  for await (const report of runBatch(inputs, given, segmenter, mask)) {
+  for await (const report of runBatch(inputs, given, runner, mask)) {
     bar.stop();
     printReport(report, given.json);
     bar.start(inputs.length, ++done);
   }
   bar.stop();
+  await runner.close();
   segmenter.destroy();
 }
 
