@@ -1,43 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { build, type Plugin, type Rolldown } from 'vite';
 import { defineConfig, type ViteUserConfig } from 'vitest/config';
+import { bundledScripts } from './build/bundled-scripts.js';
+import { leanWgsl } from './build/lean-wgsl.js';
 import manifest from './package.json' with { type: 'json' };
 
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
-
-/** Drops the shaders' comments and indentation. Line numbers stay, for error messages. */
-const leanWgsl: Plugin = {
-  name: 'lean-wgsl',
-  enforce: 'pre',
-  async load(id) {
-    if (!id.endsWith('.wgsl?raw')) return;
-    const path = id.slice(0, -'?raw'.length);
-    this.addWatchFile(path);
-    const text = await readFile(path, 'utf8');
-    return `export default ${JSON.stringify(text.replace(/\/\/.*|^ +|\r/gm, '').replace(/ ?([=,:;{}(+*|]) ?/g, '$1'))}`;
-  },
-};
-
-/** Gives `import code from './file.js?bundled'` the text of that module as one script, for a worker. */
-const bundledScripts: Plugin = {
-  name: 'bundled-scripts',
-  async load(id) {
-    if (!id.endsWith('?bundled')) return;
-    const [{ output }] = (await build({
-      configFile: false,
-      logLevel: 'error',
-      build: {
-        write: false,
-        target: 'es2022',
-        lib: { entry: id.slice(0, -'?bundled'.length), formats: ['iife'], name: 'script' },
-        rolldownOptions: { output: { topLevelVar: false, strict: true } },
-      },
-    })) as Rolldown.RolldownOutput[];
-    for (const file of output[0].moduleIds) this.addWatchFile(file);
-    return `export default ${JSON.stringify(output[0].code)}`;
-  },
-};
 
 /** Pages need these for shared memory, and so for threads. */
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
@@ -79,15 +46,12 @@ const library: ViteUserConfig = {
           includeDependenciesRecursively: false,
           groups: [
             { name: 'worker', test: /\?bundled$/ },
-            { name: 'cpu', test: /src[\\/]cpu/ },
-            {
-              name: 'gpu',
-              test: /shaders[\\/](?!render|shared[\\/](bytes|wide))|src[\\/]gpu[\\/](?!device|buffers|generated|image-texture)/,
-            },
-            { name: 'video', test: /src[\\/](pipeline[\\/]video|video[\\/](?!frames))/ },
+            { name: 'cpu', test: /src.cpu/ },
+            { name: 'video', test: /src.(pipeline.video|video.(?!frames))/ },
+            { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|channels|window)/ },
             {
               name: 'core',
-              test: /src[\\/](base|plan|input|graph|api[\\/](slic|segmenter|many)|pipeline|gpu[\\/]device)/,
+              test: /src.(base|plan|input.(?!read-pixels)|graph|api.(slic|runner)|pipeline.(?!encode)|gpu.device)/,
             },
           ],
         },
@@ -145,7 +109,7 @@ const MODES: Record<string, ViteUserConfig> = {
 };
 
 export default defineConfig(({ mode }) => ({
-  plugins: [leanWgsl, bundledScripts],
+  plugins: [leanWgsl(), bundledScripts],
   logLevel: mode === 'demo' ? 'info' : 'warn',
   ...(MODES[mode] ?? library),
 }));

@@ -141,7 +141,7 @@ export const size: Section = async ({ folder, report }) => {
       const codes = chunks.filter(({ fileName }) => loaded.includes(fileName)).map(({ code }) => code);
       return codes.reduce((sum, code) => sum + gzipSync(code, { level: 9 }).length / 1000, 0);
     };
-    rows.push([`\`${names}\``, ...[/^gpu/, /^cpu/, /./].map(kilobytes)]);
+    rows.push([`\`${names}\``, ...[/^backend/, /^cpu/, /./].map(kilobytes)]);
   }
   report(
     'What a page loads, minified and gzipped, kB',

@@ -1,4 +1,5 @@
-import { type CreateSegmenter, makeCreateSegmenter, makeSlic, type Slic } from './api/slic.js';
+import { type CreateSegmenter, makeCreateSegmenter } from './api/segmenter.js';
+import { makeSlic, type Slic } from './api/slic.js';
 import { makeSplitRegions, type SplitRegions } from './api/split-regions.js';
 import { makeToRawImage, type ToRawImage } from './api/to-raw-image.js';
 import { browserPlatform } from './base/platform.js';

@@ -70,7 +70,7 @@ test('the docs show every export', () => {
 
 test('every link leads to a file', () => {
   const targets = pages.flatMap(({ path, text }) =>
-    [...text.matchAll(/(?:\]\(|src=")([\w./-]+)/g)].map(([, target]) => join(root, dirname(path), target)),
+    [...text.matchAll(/(?:\]\(|src=")(?!https:)([\w./-]+)/g)].map(([, target]) => join(root, dirname(path), target)),
   );
   expect(targets.filter((target) => !existsSync(target))).toEqual([]);
 });

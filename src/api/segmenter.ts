@@ -1,12 +1,6 @@
-import { checkType, complaint, SlicError } from '../base/errors.js';
+import { checkType, complaint } from '../base/errors.js';
 import { JobQueue, oneAtATime } from '../base/job-queue.js';
-import {
-  checkOptionsFit,
-  checkSegmenterOptions,
-  checkSegmentOptions,
-  type SegmenterOptions,
-  type SegmentOptions,
-} from '../base/options.js';
+import { checkSegmentOptions, type SegmenterOptions, type SegmentOptions } from '../base/options.js';
 import { Pacer } from '../base/pacer.js';
 import type { Platform } from '../base/platform.js';
 import type {
@@ -17,22 +11,14 @@ import type {
   ImageSource,
   Segmentation,
 } from '../base/types.js';
-import type { GpuBackend } from '../gpu/backend.js';
 import type { CheckedImage } from '../input/raw-image.js';
-import { type Captured, capture, captureNow } from '../input/source.js';
-import { isTexture } from '../input/texture.js';
-import { Backends } from '../pipeline/backends.js';
-import { type Job, type Outcome, readTexture } from '../pipeline/job.js';
-import { segmentStill } from '../pipeline/still.js';
+import { captureNow } from '../input/source.js';
+import { encodeClusters } from '../pipeline/encode.js';
+import { type Job, readTexture } from '../pipeline/job.js';
 import type { Video } from '../pipeline/video.js';
-import type { Backend, GpuImage } from '../plan/backend.js';
+import type { GpuImage } from '../plan/backend.js';
 import { type Images, inOrder, onCopies, throughOut } from './many.js';
-
-/** The result's type follows from `connectivity`. */
-export type ResultOf<Options extends SegmentOptions> = 'connectivity' extends keyof Options
-  ? ResultFor<Options['connectivity']>
-  : Segmentation;
-type ResultFor<Connectivity> = Connectivity extends false ? ClusterMap : Segmentation;
+import { type ResultOf, Runner } from './runner.js';
 
 const NOT_FOR_ENCODE = [
   'connectivity',
@@ -54,55 +40,31 @@ function refuse(options: SegmentOptions, names: readonly (keyof SegmentOptions)[
   }
 }
 
-function resultOf({ backend, picture, options, output, pacer }: Job, outcome: Outcome): object {
-  const { width, height } = picture;
-  const result = {
-    labels: output,
-    ...outcome,
-    width,
-    height,
-    backend: backend.name,
-    connected: options.connectivity !== false,
-  };
-  return options.profile ? { ...result, profile: pacer.profile } : result;
-}
-
 /** Holds a device, its pipelines and its buffers across calls. Make one with `createSegmenter`. */
 export class Segmenter {
-  private readonly backends: Backends;
   /** Warm frames go one at a time, in the order of the calls. */
   private readonly frames = new JobQueue(oneAtATime);
   private video: Promise<Video> | undefined;
-  private destroyed = false;
-  /** @internal Settles when the backend has been chosen. */
-  readonly opened: Promise<void>;
 
   /** @internal */
-  constructor(
-    private readonly platform: Platform,
-    options: SegmenterOptions,
-  ) {
-    checkSegmenterOptions(options);
-    this.backends = new Backends(platform, { ...options });
-    this.opened = this.backends.open();
-  }
+  constructor(private readonly runner: Runner) {}
 
   get backend(): BackendName {
-    return this.backends.gpu ? 'webgpu' : 'cpu';
+    return this.runner.backends.gpu ? 'webgpu' : 'cpu';
   }
 
   /** Why `'auto'` last ran on the CPU. */
   get fallbackReason(): string | undefined {
-    return this.backends.fallbackReason;
+    return this.runner.backends.fallbackReason;
   }
 
   /** The GPU adapter's name. */
   get adapter(): string | undefined {
-    return this.backends.gpu?.adapter;
+    return this.runner.backends.gpu?.adapter;
   }
 
   get device(): GPUDevice | undefined {
-    return this.backends.gpu?.device;
+    return this.runner.backends.gpu?.device;
   }
 
   segment<const Options extends SegmentOptions = Record<never, never>>(
@@ -137,26 +99,26 @@ export class Segmenter {
 
   /** Records the clustering into `encoder`, with no submit, no readback and no merge. */
   encode(encoder: GPUCommandEncoder, image: Exclude<ImageSource, Blob>, given: EncodeOptions = {}): GpuClusters {
-    this.checkAlive();
+    this.runner.checkAlive();
     checkType('encoder', encoder, typeof encoder?.beginComputePass === 'function', 'a GPUCommandEncoder');
     checkSegmentOptions(given);
     refuse(given, NOT_FOR_ENCODE, 'encode');
     const options = { ...given, connectivity: false };
-    const gpu = this.needGpu('encode');
+    const gpu = this.runner.needGpu('encode');
     if (gpu.roundTrips.loss) throw gpu.roundTrips.loss;
     const { picture, close } = captureNow(image);
     try {
-      return gpu.encode(encoder, picture, options);
+      return encodeClusters(gpu, encoder, picture, options);
     } finally {
       close();
     }
   }
 
-  /** @internal For `toRawImage`, which so brings no shaders into a page. */
+  /** @internal For `toRawImage`. */
   async readTexture(picture: GpuImage): Promise<CheckedImage> {
-    this.checkAlive();
-    const pacer = new Pacer(() => this.checkAlive(), false);
-    return readTexture({ backend: this.needGpu('A GPUTexture'), pacer }, picture);
+    const pacer = new Pacer(() => this.runner.checkAlive(), false);
+    pacer.check();
+    return readTexture({ backend: this.runner.needGpu('A GPUTexture'), pacer }, picture);
   }
 
   /** Forgets the last frame: the next `warmStart` call starts cold, with ids from 0. */
@@ -172,27 +134,12 @@ export class Segmenter {
 
   /** Frees everything that the segmenter made. Calls under way reject with the code `destroyed`. */
   destroy(): void {
-    if (this.destroyed) return;
-    this.destroyed = true;
     this.reset();
-    this.backends.destroy();
+    this.runner.destroy();
   }
 
   [Symbol.dispose](): void {
     this.destroy();
-  }
-
-  private checkAlive(): void {
-    if (this.destroyed) throw new SlicError('destroyed', 'This segmenter has been destroyed. Create another.');
-  }
-
-  private needGpu(purpose: string): GpuBackend {
-    if (this.backends.gpu) return this.backends.gpu;
-    const reason = this.fallbackReason ? ` (${this.fallbackReason})` : '';
-    throw new SlicError(
-      'no-webgpu',
-      `${purpose} needs WebGPU, and this segmenter runs on the CPU${reason}. Create one with backend 'webgpu', or with your device.`,
-    );
   }
 
   /** Everything up to the first await happens at the call: the checks, the snapshot, the place in line. */
@@ -200,53 +147,32 @@ export class Segmenter {
     checkSegmentOptions(given);
     const options = { ...given };
     if (onGpu) refuse(options, ['out'], 'segmentToBuffer');
-    const check = (): void => {
-      options.signal?.throwIfAborted();
-      this.checkAlive();
-    };
-    check();
-    if (options.warmStart) this.video ??= import('../pipeline/video.js').then((loaded) => new loaded.Video());
-    const video = options.warmStart ? this.video : undefined;
-    const turn = video && this.frames.enter(0, options.signal);
-    turn?.catch(() => {});
+    if (!options.warmStart) return this.runner.call(image, options, { onGpu });
 
-    let captured: Captured | undefined;
+    this.video ??= import('../pipeline/video.js').then((loaded) => new loaded.Video());
+    const turn = this.frames.enter(0, options.signal);
+    const driver = Promise.all([this.video, turn]).then(
+      ([video]) =>
+        (job: Job) =>
+          video.segment(job),
+    );
+    driver.catch(() => {});
     try {
-      captured = await capture(image, this.platform);
-      const { picture } = captured;
-      checkOptionsFit(options, picture.width, picture.height);
-      await Promise.all([this.opened, turn]);
-      check();
-      const pacer = new Pacer(check, !!options.profile, options.onProgress);
-      const { backends } = this;
-      const { width, height } = picture;
-      const chosen = await backends.choose(picture, options, onGpu);
-      const gpu = onGpu || isTexture(image) ? this.needGpu(onGpu ? 'segmentToBuffer' : 'A GPUTexture') : undefined;
-      const segmentOn = (backend: Backend): Promise<unknown> =>
-        backends.schedule(backend, width * height, options.signal, async () => {
-          const [buffer, release] = onGpu && gpu ? gpu.resultBuffer(4 * width * height) : [];
-          const output = buffer ?? options.out ?? new Int32Array(width * height);
-          const job = { backend, picture, options, output, pacer };
-          try {
-            const outcome = await (video ? (await video).segment(job) : segmentStill(job));
-            pacer.progress(1);
-            return { ...resultOf(job, outcome), ...(release && { release: () => release(true) }) };
-          } catch (error) {
-            release?.(false);
-            throw error;
-          }
-        });
-      return await segmentOn(chosen).catch(async (error) => {
-        check();
-        if (!(await backends.mayRecover(chosen, error)) || gpu) throw error;
-        return segmentOn(await backends.loadCpu());
-      });
+      return await this.runner.call(image, options, { onGpu, driver });
     } finally {
-      captured?.close();
-      turn?.then(
-        (leave) => leave(),
-        () => {},
-      );
+      turn.then((leave) => leave()).catch(() => {});
     }
   }
+}
+
+export type CreateSegmenter = (options?: SegmenterOptions) => Promise<Segmenter>;
+
+export function makeCreateSegmenter(platform: Platform): CreateSegmenter {
+  return async (options = {}) => {
+    const runner = new Runner(platform, options);
+    await runner.opened;
+    // `encode` cannot wait for a shader.
+    await runner.backends.gpu?.loadAllShaders();
+    return new Segmenter(runner);
+  };
 }

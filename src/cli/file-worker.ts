@@ -1,6 +1,6 @@
 // The program of each thread of a long batch, which does whole files.
 
-import { makeCreateSegmenter } from '../api/slic.js';
+import { makeCreateSegmenter } from '../api/segmenter.js';
 import { nodePlatform } from '../node/platform.js';
 import { type FileResult, type FileTask, segmentFile } from './segment-file.js';
 

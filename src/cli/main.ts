@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import cliProgress from 'cli-progress';
-import { makeCreateSegmenter } from '../api/slic.js';
+import { makeCreateSegmenter } from '../api/segmenter.js';
 import { checkNumber, messageOf } from '../base/errors.js';
 import { checkSegmentOptions } from '../base/options.js';
 import { nodePlatform } from '../node/platform.js';

@@ -30,6 +30,7 @@ export function threadsFor({ shape, options }: Plan, asked: SegmenterOptions['th
 }
 
 export async function sharedTeam(platform: Platform): Promise<Team> {
+  if (team && !team.failure) return team;
   const { default: code } = await import('./worker.js?bundled');
   if (team?.failure) {
     failures++;

@@ -1,14 +1,11 @@
-import type { SegmentOptions } from '../base/options.js';
-import type { GpuClusters } from '../base/types.js';
-import type { Picture } from '../input/source.js';
 import type { Backend, GpuImage } from '../plan/backend.js';
 import { BufferPool, checkBufferSize, STORAGE_USAGE } from './buffers.js';
 import type { OpenDevice } from './device.js';
-import { encodeClusters } from './encode.js';
 import { fitsTexture } from './image-texture.js';
 import { PieceRoom } from './piece-room.js';
 import { pipelinesByDevice } from './pipelines.js';
 import { RoundTrips } from './round-trips.js';
+import { loadRareShaders } from './shaders.js';
 import { GpuWorkspace } from './workspace.js';
 
 /** What all the jobs on one device share. */
@@ -62,8 +59,8 @@ export class GpuBackend implements Backend {
     return [buffer, release];
   }
 
-  encode(encoder: GPUCommandEncoder, picture: Picture, options: SegmentOptions): GpuClusters {
-    return encodeClusters(this, encoder, picture, options);
+  loadAllShaders(): Promise<void> {
+    return loadRareShaders();
   }
 
   async hasFailedPipeline(): Promise<boolean> {

@@ -4,11 +4,11 @@ import * as layout from '../plan/layout.js';
 import { wgslConstants } from './generated.js';
 import { TEXEL_FLAGS } from './image-texture.js';
 
-const FILES = import.meta.glob<string>(['../../shaders/*.wgsl', '../../shaders/shared/*.wgsl'], {
-  query: '?raw',
-  import: 'default',
-  eager: true,
-});
+/** Those that `fast` needs for a still of plain bytes. The rest are in rare-shaders.ts. */
+const files = import.meta.glob<string>(
+  ['../../shaders/*.wgsl', '../../shaders/shared/*.wgsl', '!**/{convert,blur,store,hold,fill,converge,describe}.wgsl'],
+  { query: '?raw', import: 'default', eager: true },
+);
 
 /** The files of shaders/shared/ that each shader needs, beside `items`. */
 const INCLUDES = {
@@ -36,11 +36,25 @@ const INCLUDES = {
 
 export type ShaderName = keyof typeof INCLUDES;
 
+const pathOf = (name: string): string => `../../shaders/${name}.wgsl`;
+
+export const isLoaded = (name: ShaderName): boolean => pathOf(name) in files;
+
+let rareModule: typeof import('./rare-shaders.js');
+
+export async function loadRareShaders(): Promise<void> {
+  rareModule = await import('./rare-shaders.js');
+  Object.assign(files, rareModule.RARE_FILES);
+}
+
+/** Only once `loadRareShaders` has resolved. */
+export const rare = (): typeof rareModule => rareModule;
+
 /** A shader's whole text, given the WGSL of `Params`. Its own file comes first, so that errors give its line numbers. */
 export function shaderText(name: ShaderName, paramsStruct: string): string {
   const paths = [name, ...`${INCLUDES[name]} items`.split(' ').map((file) => `shared/${file}`)];
   const constants = wgslConstants({ ...layout, ...colorTables, ...TEXEL_FLAGS });
-  return [...paths.map((path) => FILES[`../../shaders/${path}.wgsl`]), paramsStruct, constants].join('\n');
+  return [...paths.map((path) => files[pathOf(path)]), paramsStruct, constants].join('\n');
 }
 
 /** What a shader may bind beside the buffers of the plan. */

@@ -14,11 +14,11 @@ import { BufferSet, type WorkspaceBuffers } from './buffers.js';
 import { type Dispatch, dispatchesOfPhase, slicesOf, soleDispatch } from './dispatches.js';
 import { FrameUploader } from './frame-uploader.js';
 import { ImageTexture } from './image-texture.js';
-import { levelSteps } from './level-steps.js';
 import type { PieceRoom } from './piece-room.js';
 import { type Download, downloadLabels, HostCopies, narrowLabels } from './readback.js';
 import { addStageTimes, Recorder } from './recorder.js';
 import type { RoundTrips } from './round-trips.js';
+import { isLoaded, loadRareShaders, rare } from './shaders.js';
 
 /** What a workspace needs of its backend. */
 export interface SharedGpu {
@@ -49,6 +49,7 @@ export class GpuWorkspace implements Workspace {
   }
 
   async run(plan: Plan, phase: Phase, inputs: PhaseInputs, pacer: Pacer): Promise<Readback> {
+    if (!phase.passes.every(({ stage }) => isLoaded(stage))) await loadRareShaders();
     const { host } = this;
     const { pieceRoom } = this.gpu;
     const findsPieces = phase.reserves.includes('graph');
@@ -136,7 +137,7 @@ export class GpuWorkspace implements Workspace {
     this.hasTables = true;
     const { constants, scaling, options } = plan;
     const stepsKey = constants.sampleBytes ? `${constants.sampleType} ${scaling.join()}` : this.stepsKey;
-    if (stepsKey !== this.stepsKey) buffers.write('steps', levelSteps(scaling, constants));
+    if (stepsKey !== this.stepsKey) buffers.write('steps', rare().levelSteps(scaling, constants));
     this.stepsKey = stepsKey;
     if (options.sigma) buffers.write('weights', gaussianWeights(options.sigma, constants.byteChannels > 0));
     const { source, mask } = pixels;

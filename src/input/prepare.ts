@@ -1,35 +1,15 @@
 import { kindOf } from '../base/errors.js';
 import type { SegmentOptions } from '../base/options.js';
 import type { Work } from '../base/pacer.js';
-import type { GpuImage, Pixels } from '../plan/backend.js';
+import type { GpuImage } from '../plan/backend.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
 import { convertsToBytes, SAMPLE_TYPES } from '../plan/conversion.js';
-import { makePlan, type Plan } from '../plan/plan.js';
+import { makePlan } from '../plan/plan.js';
 import { keepsUnits } from '../plan/scale.js';
+import { type PrepareContext, type Prepared, takesBytes } from './plain.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 import { survey } from './survey.js';
 import { boundsOf, cropTo } from './window.js';
-
-export interface Prepared {
-  plan: Plan;
-  pixels: Pixels;
-}
-
-export interface PrepareContext {
-  /** Forbids cropping to the mask, as clusters and videos need: their grid is tied to the whole frame. */
-  keepFrame?: boolean;
-  attempt?: number;
-}
-
-/** Whether the `lab` stage can take 8-bit pixels as they are. */
-function takesBytes({ colorSpace, range, sigma }: SegmentOptions): boolean {
-  return colorSpace !== 'raw' && !sigma && (!range || (range[0] === 0 && range[1] === 255));
-}
-
-/** Missing pixels are found on the host, since their mask shapes the plan. */
-export function needsHost({ nodata }: SegmentOptions): boolean {
-  return nodata !== undefined;
-}
 
 /** Only the mask's bounds are segmented, so a small mask is a small job. */
 function* frame(

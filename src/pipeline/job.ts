@@ -6,9 +6,8 @@ import type { ResultInfo } from '../base/types.js';
 import { type MergeBias, Merger } from '../graph/merge.js';
 import type { PieceGraph } from '../graph/piece-graph.js';
 import { regionsOf } from '../graph/regions.js';
-import { needsHost, type PrepareContext, type Prepared, prepare } from '../input/prepare.js';
+import { needsHost, type PrepareContext, type Prepared, preparePlain } from '../input/plain.js';
 import { asBytes, type CheckedImage } from '../input/raw-image.js';
-import { readPixels } from '../input/read-pixels.js';
 import type { Picture } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
 import type { Backend, GpuImage, LabelTarget, Regions, Workspace } from '../plan/backend.js';
@@ -60,14 +59,22 @@ export async function readTexture(
   return { data: asBytes(output), width, height, channels: 4 };
 }
 
+/** Loaded when it is first needed. Even a repeated `import` takes longer than a tiny image. */
+let preparing: typeof import('../input/prepare.js') | undefined;
+
 /** Plans the job, and puts its pixels in a form that its backend takes. */
 export async function prepareJob(job: Job, context?: PrepareContext): Promise<Prepared> {
   const { backend, options, pacer } = job;
   let { picture } = job;
   pacer.check();
   if ('image' in picture && (needsHost(options) || !backend.canRead(picture)))
-    picture = await (isTexture(picture.image) ? readTexture(job, picture) : pacer.run('input', readPixels(picture)));
-  return pacer.run('input', prepare(picture, options, context));
+    picture = await (isTexture(picture.image)
+      ? readTexture(job, picture)
+      : pacer.run('input', (await import('../input/read-pixels.js')).readPixels(picture)));
+  const plain = preparePlain(picture, options, context);
+  if (plain) return plain;
+  preparing ??= await import('../input/prepare.js');
+  return pacer.run('input', preparing.prepare(picture, options, context));
 }
 
 /** Too few pieces cannot be merged to the count. More seeds end that: cells of one pixel give one piece per pixel. */

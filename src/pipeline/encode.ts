@@ -2,21 +2,16 @@ import { checkType } from '../base/errors.js';
 import { checkOptionsFit, type SegmentOptions } from '../base/options.js';
 import { runNow } from '../base/pacer.js';
 import type { GpuClusters } from '../base/types.js';
-import { needsHost, prepare } from '../input/prepare.js';
+import type { GpuBackend } from '../gpu/backend.js';
+import { needsHost } from '../input/plain.js';
+import { prepare } from '../input/prepare.js';
 import { readPixels } from '../input/read-pixels.js';
 import type { Picture } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
-import type { Backend } from '../plan/backend.js';
-import type { GpuWorkspace } from './workspace.js';
-
-interface EncodingGpu extends Pick<Backend, 'canRead'> {
-  open(): GpuWorkspace;
-  resultBuffer(bytes: number): [GPUBuffer, (reusable: boolean) => void];
-}
 
 /** The result holds a workspace of its own until it is released, so several may share one submit. */
 export function encodeClusters(
-  gpu: EncodingGpu,
+  gpu: GpuBackend,
   encoder: GPUCommandEncoder,
   given: Picture,
   options: SegmentOptions,

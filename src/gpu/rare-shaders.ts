@@ -1,0 +1,11 @@
+export { levelSteps } from './level-steps.js';
+
+/** The shaders that shaders.ts leaves out, so that a page's first result need not wait for them. */
+export const RARE_FILES = import.meta.glob<string>(
+  '../../shaders/**/{convert,blur,store,hold,fill,converge,describe}.wgsl',
+  {
+    query: '?raw',
+    import: 'default',
+    eager: true,
+  },
+);
