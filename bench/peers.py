@@ -65,12 +65,25 @@ def region_graph():
     return on_our_labels(lambda labels, _image: rag_boundary(labels, np.ones(labels.shape), connectivity=1))
 
 
+def grab_cut():
+    import cv2
+
+    cv2.setNumThreads(1)
+
+    def cut(codes, image):
+        models = [np.zeros((1, 65)) for _ in range(2)]
+        cv2.grabCut(image, (codes - 1).astype(np.uint8), None, *models, 5, cv2.GC_INIT_WITH_MASK)
+
+    return on_our_labels(cut)
+
+
 PEERS = {
     "fast-slic": fast_slic,
     "OpenCV": opencv,
     "scikit-image": scikit_image,
     "regionprops": region_properties,
     "rag_boundary": region_graph,
+    "GrabCut": grab_cut,
 }
 
 

@@ -5,6 +5,8 @@ import { Command } from 'commander';
 import { createSegmenter, evaluate, type MethodName, type Scores } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
 import { METHOD_NAMES } from '../src/base/options.js';
+import { makeTask } from './cut-out-tasks.js';
+import { type CutOutScore, cutOutTable, readTask, scoreCutOuts } from './quality-cut-outs.js';
 import { type Curve, plot } from './quality-plot.js';
 import { videoErrors } from './quality-video.js';
 import { type Cell, markdownTable } from './table.js';
@@ -19,6 +21,11 @@ const command = new Command('bench:quality')
   .option('--peers <FILE>', 'JSON of peer -> count -> boundary_recall, undersegmentation, asa, contour_density')
   .option('--plot <FILE>', 'write error against count as SVG')
   .option('--video', 'also compare warm frames with cold ones, after a pan and after a cut')
+  .option(
+    '--cut-outs [TASKS]',
+    'also score selectObject; TASKS may hold ID.json (inside, outside) and ID.png (the mask)',
+  )
+  .option('--cut-out-count <N>', 'the precise regions to cut out from', Number, 2000)
   .parse();
 const [folder] = command.args;
 const options = command.opts<{
@@ -27,6 +34,8 @@ const options = command.opts<{
   peers?: string;
   plot?: string;
   video?: boolean;
+  cutOuts?: true | string;
+  cutOutCount: number;
 }>();
 
 const runs = options.methods.flatMap((method) =>
@@ -34,7 +43,8 @@ const runs = options.methods.flatMap((method) =>
 );
 const cpu = await createSegmenter({ backend: 'cpu' });
 let video = [0, 0, 0, 0];
-const truthFiles = await readdir(join(folder, 'truth'));
+const cutOuts: CutOutScore[] = [];
+const truthFiles = (await readdir(join(folder, 'truth'))).sort();
 const imageFiles = (await readdir(join(folder, 'images'))).filter((name) => !name.startsWith('.'));
 for (const file of imageFiles) {
   const image = await readImage(join(folder, 'images', file));
@@ -42,6 +52,13 @@ for (const file of imageFiles) {
   if (names.length === 0) command.error(`error: ${file} has no truth in ${join(folder, 'truth')}`);
   const truths = await Promise.all(names.map((name) => readImage(join(folder, 'truth', name))));
   if (options.video) video = (await videoErrors(cpu, image, truths)).map((error, at) => video[at] + error);
+  const task =
+    options.cutOuts &&
+    (options.cutOuts === true ? makeTask(truths) : await readTask(join(options.cutOuts, parse(file).name)));
+  if (task) {
+    const result = await cpu.segment(image, { method: 'precise', superpixels: options.cutOutCount });
+    cutOuts.push(...scoreCutOuts(result, image, task));
+  }
   for (const { method, count, scores } of runs) {
     scores.push(evaluate(await cpu.segment(image, { method, superpixels: Number(count) }), truths, image));
   }
@@ -92,6 +109,8 @@ if (options.video) {
   const shares = [video[0] / video[1], video[2] / video[3]].map((share) => share.toFixed(3));
   console.log(markdownTable(['Warm error over cold, after a pan', 'After a cut'], [shares]));
 }
+
+if (options.cutOuts) console.log(cutOutTable(cutOuts));
 
 if (options.plot) {
   const ours = options.methods.map((name): Curve => {

@@ -11,6 +11,7 @@ import { browser, coldStart, command, firstCall, size } from './interfaces.js';
 import { regions, video } from './jobs.js';
 import { externalPeer, type Peer } from './peers.js';
 import { loadPhotos, type Section, type Setting } from './setting.js';
+import { strokes } from './strokes.js';
 import { markdownTable } from './table.js';
 
 const SECTIONS: Record<string, Section> = {
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, Section> = {
   batches,
   video,
   regions,
+  strokes,
   cold: coldStart,
   command,
   browser,

@@ -35,6 +35,7 @@ describe('selectObject', () => {
     ['strokes', { inside: [{ points: [30, 45, 60, 45], radius: 2 }], outside: [{ points: [5, 5, 110, 5] }, [5, 80]] }],
     ['a box', { box: [18, 18, 94, 72] }],
     ['a box dragged backwards', { box: [94, 72, 18, 18] }],
+    ['a box around everything', { box: [0, 0, width, height] }],
     ['a box and a click', { box: [10, 10, 100, 80], inside: [[40, 40]] }],
   ])('finds the object from %s', (_, marks) => {
     expect(overlap(result, api.selectObject(result, image, marks))).toBeGreaterThan(0.95);
@@ -49,6 +50,27 @@ describe('selectObject', () => {
   ])('works on %s', async (_, samples, options) => {
     const map = await segment(samples, options);
     expect(overlap(map, api.selectObject(map, samples, clicks))).toBeGreaterThan(0.93);
+  });
+
+  test('finds the ground as well as the object', () => {
+    const ground = api.selectObject(result, image, { inside: clicks.outside, outside: clicks.inside });
+    expect(
+      overlap(
+        result,
+        ground,
+        truth.map((flag) => 1 - flag),
+      ),
+    ).toBeGreaterThan(0.95);
+  });
+
+  test('a box within one region selects it', () => {
+    expect([
+      ...api.selectObject(
+        drawn('0000001'),
+        paint(7, 1, 1, () => 9),
+        { box: [0, 0, 1, 1] },
+      ),
+    ]).toEqual([0]);
   });
 
   test('obeys marks that go against the picture, in any order', () => {
@@ -69,6 +91,8 @@ describe('selectObject', () => {
     const [map, flat] = [drawn('0001'), paint(4, 1, 1, () => 9)];
     expect([...api.selectObject(map, flat, { inside: [0, 0], outside: [1, 0, 3, 0] })]).toEqual([0]);
     expect([...api.selectObject(map, flat, { inside: [0, 0, 3, 0], outside: [1, 0, 2, 0] })]).toEqual([1]);
+    const scribble = [{ points: [0, 0, 0.5, 0, 0, 0, 0.5, 0] }, [0, 0]];
+    expect([...api.selectObject(map, flat, { inside: scribble, outside: [1, 0, 2, 0] })]).toEqual([]);
   });
 
   test('selects nothing without an inside mark on the picture, or a box', () => {

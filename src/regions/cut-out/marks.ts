@@ -1,8 +1,9 @@
 // From a user's gestures to the regions that they decide.
 
-import { checkOptions, complaint } from '../base/errors.js';
-import type { LabelMap } from '../base/types.js';
-import { flatten, Hits, hitStroke, type Points } from './pick.js';
+import { checkOptions, complaint } from '../../base/errors.js';
+import type { LabelMap } from '../../base/types.js';
+import { flatten, type Points } from '../pick.js';
+import { addStroke, Spans } from '../spans.js';
 
 /** A round brush, drawn along a line through `points`. */
 export interface Stroke {
@@ -25,26 +26,26 @@ export const OUTSIDE = -1;
 
 const isStroke = (mark: unknown): mark is Stroke => typeof mark === 'object' && mark !== null && 'points' in mark;
 
-function hitsOf(result: LabelMap, name: string, marks: Marks = []): Map<number, number> {
-  const hits = new Hits(result);
+function markedPixels(result: LabelMap, name: string, marks: Marks = []): Map<number, number> {
+  const spans = new Spans(result);
   const strokes = Array.isArray(marks) ? marks.filter(isStroke) : [];
   for (const stroke of strokes) {
     checkOptions(stroke, { points: null, radius: null });
-    hitStroke(hits, stroke.points, stroke.radius ?? 0);
+    addStroke(spans, flatten(stroke.points, 1), stroke.radius ?? 0);
   }
   const points = strokes.length ? (marks as unknown[]).filter((mark) => !isStroke(mark)) : marks;
   const flat = flatten(points as Points, 0, name).map(Math.floor);
-  for (let at = 0; at < flat.length; at += 2) hits.addSpan(flat[at + 1], flat[at], flat[at]);
-  return hits.counts;
+  for (let at = 0; at < flat.length; at += 2) spans.add(flat[at + 1], flat[at], flat[at]);
+  return spans.pixelCounts();
 }
 
 /** INSIDE, OUTSIDE or 0 for each region. Marked both ways, it goes to the side that marks more of it; INSIDE on a tie. */
 export function markedSides(result: LabelMap, { inside, outside }: ObjectMarks): Int8Array {
   const sides = new Int8Array(result.count);
-  const insideHits = hitsOf(result, 'inside', inside);
-  for (const label of insideHits.keys()) sides[label] = INSIDE;
-  for (const [label, pixels] of hitsOf(result, 'outside', outside))
-    if (pixels > (insideHits.get(label) ?? 0)) sides[label] = OUTSIDE;
+  const insidePixels = markedPixels(result, 'inside', inside);
+  for (const label of insidePixels.keys()) sides[label] = INSIDE;
+  for (const [label, pixels] of markedPixels(result, 'outside', outside))
+    if (pixels > (insidePixels.get(label) ?? 0)) sides[label] = OUTSIDE;
   return sides;
 }
 

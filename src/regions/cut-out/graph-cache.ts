@@ -1,9 +1,9 @@
 // Keeps a result's graph from one stroke to the next.
 
-import { kindOf } from '../base/errors.js';
-import type { SampleOptions } from '../base/options.js';
-import type { LabelMap, RawImage } from '../base/types.js';
-import { checkImageOf, type ReadyImage } from './check.js';
+import { kindOf } from '../../base/errors.js';
+import type { SampleOptions } from '../../base/options.js';
+import type { LabelMap, RawImage } from '../../base/types.js';
+import { checkImageOf, type ReadyImage } from '../check.js';
 import { makeObjectGraph, type ObjectGraph } from './object-graph.js';
 
 /** Values compared in each array: enough to see it refilled, where reading all of 12 MP would take a frame. */
