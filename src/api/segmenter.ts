@@ -172,7 +172,7 @@ export function makeCreateSegmenter(platform: Platform): CreateSegmenter {
     const runner = new Runner(platform, options);
     await runner.opened;
     // `encode` cannot wait for a shader.
-    await runner.backends.gpu?.loadAllShaders();
+    await (runner.backends.gpu?.loadAllShaders() ?? runner.backends.loadCpu());
     return new Segmenter(runner);
   };
 }

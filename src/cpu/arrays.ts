@@ -65,12 +65,12 @@ export function arraysOf(buffers: Buffers, constants: Constants, borderTable: Bo
     constants,
   );
   const band = { index: 0, firstRow: 0, endRow: 0 };
-  // All fields are there from the start: V8 turns an object that gains many into a slow hash table.
-  const common = { constants, band, bands: [band], threads, borderTable, output: EMPTY.labels, ...source, ...EMPTY };
+  // One literal that starts with a plain field: V8 then gives all of these one fast hidden class.
+  const common = { band, bands: [band], threads, borderTable, output: EMPTY.labels, ...source, ...EMPTY };
   for (const own of buffers) {
     // Clusters that are not merged are their own regions.
     const regionCenters = constants.merged ? (own.regionCenters ?? EMPTY.regionCenters) : own.centers;
-    threads.push({ ...common, ...own, regionCenters } as Arrays);
+    threads.push({ constants, ...common, ...own, regionCenters } as Arrays);
   }
   return threads;
 }

@@ -6,49 +6,48 @@ import { CENTER_COLOR, COUNT_DISTANCES, ENERGY, ENERGY_SHIFT, MASKED } from '../
 import type { Pass } from '../plan/passes.js';
 import { moveSample } from './accumulate.js';
 import type { RowsStep, Uses } from './arrays.js';
-import { any, colorGap, spaceGap } from './distance.js';
 
 const RUN = 8;
 
-/** For each sample of the run in hand: its three channels, least distance and nearest cluster. */
-const FIELDS = 8;
-const run = /* @__PURE__ */ new Int32Array(RUN * FIELDS);
+/** For each sample of the run in hand: its least distance so far, and that cluster. */
+const run = /* @__PURE__ */ new Int32Array(2 * RUN);
 
 type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters';
 
-/** Lets one centre compete for the run, whose first sample is at `x`. The lower cluster wins a tie. */
-const compete = (
-  centers: Int32Array,
-  cluster: number,
-  end: number,
-  x: number,
-  xStep: number,
-  downSquared: number,
-): void => {
-  const center = cluster << 3;
-  const first = centers[center | CENTER_COLOR];
-  const second = centers[center | (CENTER_COLOR + 1)];
-  const third = centers[center | (CENTER_COLOR + 2)];
-  for (let at = 0, offset = (x - centers[center]) | 0; at < end; at += FIELDS, offset = (offset + xStep) | 0) {
-    const one = (run[at] - first) | 0;
-    const two = (run[at | 1] - second) | 0;
-    const three = (run[at | 2] - third) | 0;
-    const across = offset >> 16;
-    const least = run[at | 3];
-    const nearest = run[at | 4];
-    const gain =
-      (Math.imul(one, one) +
-        Math.imul(two, two) +
-        Math.imul(three, three) +
-        Math.imul(across, across) +
-        downSquared -
-        least) |
-      0;
-    const better = (gain + ((cluster - nearest) >> 31)) >> 31;
-    run[at | 3] = least + (gain & better);
-    run[at | 4] = nearest ^ ((nearest ^ cluster) & better);
-  }
+const squaredGap = (
+  features: Uint16Array,
+  sample: number,
+  first: number,
+  second: number,
+  third: number,
+  across: number,
+): number => {
+  const one = (features[sample << 2] - first) | 0;
+  const two = (features[(sample << 2) | 1] - second) | 0;
+  const three = (features[(sample << 2) | 2] - third) | 0;
+  return (Math.imul(one, one) + Math.imul(two, two) + Math.imul(three, three) + Math.imul(across, across)) | 0;
 };
+
+function applyRun(
+  arrays: Uses<SearchArrays>,
+  { step, accumulate }: Pass,
+  row: number,
+  start: number,
+  end: number,
+): void {
+  const { clusters } = arrays;
+  const rowStart = Math.imul(row, arrays.constants.latticeWidth);
+  let energy = 0;
+  for (let at = 0, column = start | 0; at < end; at += 2, column = (column + step) | 0) {
+    const old = clusters[(rowStart + column) | 0];
+    if (old === MASKED) continue;
+    energy = (energy + (run[at] >> ENERGY_SHIFT)) | 0;
+    if (run[at | 1] === old) continue;
+    clusters[(rowStart + column) | 0] = run[at | 1];
+    if (accumulate) moveSample(arrays, old, run[at | 1], column, row);
+  }
+  arrays.counters[ENERGY] += energy;
+}
 
 /** Searches the samples of `row` from `start` up to `stop`, which share the cells from `left`, `top` up to `right`, `bottom`. */
 function searchSpan(
@@ -63,64 +62,72 @@ function searchSpan(
   bottom: number,
 ): void {
   const { features, clusters, centers } = arrays;
-  const { latticeWidth, clusterScale, columns } = arrays.constants;
+  const { latticeWidth, clusterScale, columns, vlfeat } = arrays.constants;
   const step = pass.step | 0;
   const y = Math.imul(row, clusterScale);
   const xStep = Math.imul(step, clusterScale);
   const rowStart = Math.imul(row, latticeWidth);
   const middle = (Math.imul((top + bottom) >> 1, columns) + ((left + right) >> 1)) | 0;
-  let energy = 0;
   for (let column = start | 0; column < stop; column = (column + RUN * step) | 0) {
     const x = Math.imul(column, clusterScale);
-    const last = Math.min(column + RUN * step, stop) | 0;
+    const first = (rowStart + column) | 0;
+    const last = (rowStart + Math.min(column + RUN * step, stop)) | 0;
     let end = 0;
     let worst = 0;
+    let sample = first;
     let lastX = (x - xStep) | 0;
-    // The cluster that all of the run starts from, or -1.
-    let common = clusters[(rowStart + column) | 0];
-    for (let sample = (rowStart + column) | 0; sample < rowStart + last; sample = (sample + step) | 0, end += FIELDS) {
+    // A cluster that holds all of the run is not tried again.
+    let stretches = 0;
+    let isChanged = false;
+    for (; sample < last; stretches++) {
       const old = clusters[sample];
       const cluster = old < 0 ? middle : old;
-      const first = features[sample << 2];
-      const second = features[(sample << 2) | 1];
-      const third = features[(sample << 2) | 2];
-      lastX = (lastX + xStep) | 0;
-      const gap =
-        (colorGap(centers, cluster << 3, first, second, third, false) +
-          spaceGap(centers, cluster << 3, lastX, y, false)) |
-        0;
-      run[end] = first;
-      run[end | 1] = second;
-      run[end | 2] = third;
-      run[end | 3] = gap;
-      run[end | 4] = cluster;
-      worst = (worst + ((gap - worst) & ((worst - gap) >> 31))) | 0;
-      common |= -any(common ^ old);
+      const center = cluster << 3;
+      const down = (y - centers[center | 1]) >> 16;
+      const downSquared = Math.imul(down, down);
+      const centerX = centers[center];
+      const one = centers[center | CENTER_COLOR];
+      const two = centers[center | (CENTER_COLOR + 1)];
+      const three = centers[center | (CENTER_COLOR + 2)];
+      isChanged ||= old < 0;
+      do {
+        lastX = (lastX + xStep) | 0;
+        const gap = (squaredGap(features, sample, one, two, three, (lastX - centerX) >> 16) + downSquared) | 0;
+        run[end] = gap;
+        run[end | 1] = cluster;
+        worst = (worst + ((gap - worst) & ((worst - gap) >> 31))) | 0;
+        end = (end + 2) | 0;
+        sample = (sample + step) | 0;
+      } while (sample < last && clusters[sample] === old);
     }
 
+    const common = stretches === 1 ? run[1] : -1;
     for (let cellRow = top | 0; cellRow < bottom; cellRow++) {
       const rowEnd = (Math.imul(cellRow, columns) + right) | 0;
       for (let cluster = (rowEnd - right + left) | 0; cluster < rowEnd; cluster++) {
-        const down = (y - centers[(cluster << 3) | 1]) >> 16;
-        const fromFirst = (x - centers[cluster << 3]) >> 16;
-        const fromLast = (lastX - centers[cluster << 3]) >> 16;
-        const across = (fromFirst & ~(fromFirst >> 31)) | (fromLast & (fromLast >> 31));
+        const center = cluster << 3;
+        const down = (y - centers[center | 1]) >> 16;
         const downSquared = Math.imul(down, down);
-        if (((Math.imul(across, across) + downSquared) | 0) <= worst && cluster !== common)
-          compete(centers, cluster, end, x, xStep, downSquared);
+        if (downSquared > worst || cluster === common) continue;
+        let offset = (x - centers[center]) | 0;
+        const fromLast = (offset + lastX - x) >> 16;
+        const across = ((offset >> 16) & ~(offset >> 31)) | (fromLast & (fromLast >> 31));
+        if (((Math.imul(across, across) + downSquared) | 0) > worst) continue;
+        const one = centers[center | CENTER_COLOR];
+        const two = centers[center | (CENTER_COLOR + 1)];
+        const three = centers[center | (CENTER_COLOR + 2)];
+        for (let at = 0, next = first; at < end; at += 2, next = (next + step) | 0, offset = (offset + xStep) | 0) {
+          const gap = (squaredGap(features, next, one, two, three, offset >> 16) + downSquared) | 0;
+          // The lower cluster wins a tie.
+          if (((gap + ((cluster - run[at | 1]) >> 31)) | 0) >= run[at]) continue;
+          run[at] = gap;
+          run[at | 1] = cluster;
+          isChanged = true;
+        }
       }
     }
-
-    for (let at = 0, sample = (rowStart + column) | 0; at < end; at += FIELDS, sample = (sample + step) | 0) {
-      const old = clusters[sample];
-      if (old === MASKED) continue;
-      energy += run[at | 3] >> ENERGY_SHIFT;
-      if (run[at | 4] === old) continue;
-      clusters[sample] = run[at | 4];
-      if (pass.accumulate) moveSample(arrays, old, run[at | 4], sample - rowStart, row);
-    }
+    if (isChanged || vlfeat) applyRun(arrays, pass, row, column, end);
   }
-  arrays.counters[ENERGY] += energy;
 }
 
 /** Whether `searchRows` can do a pass. It needs every pixel on the lattice, and nothing held. */

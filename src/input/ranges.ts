@@ -105,8 +105,30 @@ function widen(range: number[], value: number): void {
   if (value > range[1]) range[1] = value;
 }
 
-function nextOutside(data: Samples, [low, high]: number[], start: number, stop: number, step: number): number {
+function nextOutside(data: Samples, range: number[], start: number, stop: number, step: number): number {
+  const low = +range[0];
+  const high = +range[1];
   let at = start | 0;
+  // Four at a time, because the engine checks the array again on every turn of a loop.
+  for (const last = (stop - 3 * step) | 0; at < last; at = (at + 4 * step) | 0) {
+    const one = data[at];
+    const two = data[(at + step) | 0];
+    const three = data[(at + 2 * step) | 0];
+    const four = data[(at + 3 * step) | 0];
+    if (
+      !(
+        one >= low &&
+        one <= high &&
+        two >= low &&
+        two <= high &&
+        three >= low &&
+        three <= high &&
+        four >= low &&
+        four <= high
+      )
+    )
+      break;
+  }
   while (at < stop && data[at] >= low && data[at] <= high) at = (at + step) | 0;
   return at;
 }

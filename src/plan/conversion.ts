@@ -62,12 +62,15 @@ export const levelOf = (sample: number, halfLow: number, gain: number, top: numb
   return level > 0 ? (level > top ? top + 0.5 : level + 0.5) | 0 : 0;
 };
 
+/** Past two sigmas, weights for bytes would be 1 in 256 or less. */
+const radiusOf = (sigma: number, forBytes: boolean): number => Math.ceil((forBytes ? 2 : 3) * sigma);
+
 /**
  * Whole weights, so that the result does not rest on an engine's last bit of exp. They sum to about 2^15
  * for levels. For bytes they sum to exactly 2^8, which lets one word hold two sums.
  */
 export function gaussianWeights(sigma: number, forBytes: boolean): Int32Array {
-  const radius = Math.ceil(3 * sigma);
+  const radius = radiusOf(sigma, forBytes);
   const curve = Array.from({ length: 2 * radius + 1 }, (_, tap) => Math.exp(-(((tap - radius) / sigma) ** 2) / 2));
   const total = curve.reduce((sum, height) => sum + height);
   const weights = Int32Array.from(curve, (height) => Math.round(((forBytes ? 2 ** 8 : 2 ** 15) * height) / total));
@@ -94,6 +97,6 @@ export function conversionConstants(
     hasAlpha: +!!conversion?.opaque,
     /** What shows through alpha: mid-grey. */
     groundLevel: raw ? top >> 1 : (128 * top) / 255,
-    blurRadius: Math.ceil(3 * sigma),
+    blurRadius: radiusOf(sigma, top === 255 && !raw),
   };
 }

@@ -43,10 +43,11 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0
   const scale = chooseScale(shape, options, method);
   const { conversion, byteChannels, raw } = shape;
   const scaling = conversion ? scalingOf(shape, conversion, byteChannels > 0, scale) : NO_SCALING;
-  const constants = {
-    ...makeConstants(shape, options, method, grid, scale),
-    ...conversionConstants(conversion, scaling, raw, options.sigma),
-  };
+  // Not a spread, which gives each result a hidden class of its own in V8, and so slows every stage.
+  const constants = Object.assign(
+    makeConstants(shape, options, method, grid, scale),
+    conversionConstants(conversion, scaling, raw, options.sigma),
+  );
   const merged = options.connectivity !== false;
   // Refinement moves pixels between regions, which could take one under `minRegionSize`.
   const sweeps = merged && !options.minRegionSize ? (method.tuning?.sweeps ?? 0) : 0;

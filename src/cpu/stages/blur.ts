@@ -92,10 +92,7 @@ function blurLevels(
 /** Red and blue, whose sums then share a word. */
 const OUTER_BYTES = 0xff00ff;
 
-const pairSum = (words: Int32Array, at: number, offset: number, bytes: number): number =>
-  ((words[(at - offset) | 0] & bytes) + (words[(at + offset) | 0] & bytes)) | 0;
-
-/** The same for opaque bytes, whose weights sum to 256. Three taps each way are spelt out, which is most of them. */
+/** The same for opaque bytes, whose weights sum to 256. Two taps each way are spelt out, which is most of them. */
 function blurBytes(
   { sourceWords: words, targetWords }: Blur,
   weights: Int32Array,
@@ -104,26 +101,32 @@ function blurBytes(
   jump: number,
 ): void {
   const radius = weights.length >> 1;
-  const [own, first, second, third] = [0, 1, 2, 3].map((offset) => weights[radius + offset] | 0);
+  const own = weights[radius];
+  const first = weights[radius + 1];
+  const second = radius > 1 ? weights[radius + 2] : 0;
   const near = jump | 0;
   const middle = Math.imul(jump, Math.min(2, radius));
-  const far = Math.imul(jump, Math.min(3, radius));
   for (let at = start | 0; at < end; at = (at + 1) | 0) {
+    const center = words[at];
+    const one = words[(at - near) | 0];
+    const two = words[(at + near) | 0];
+    const three = words[(at - middle) | 0];
+    const four = words[(at + middle) | 0];
     let outer =
-      (Math.imul(own, words[at] & OUTER_BYTES) +
-        Math.imul(first, pairSum(words, at, near, OUTER_BYTES)) +
-        Math.imul(second, pairSum(words, at, middle, OUTER_BYTES)) +
-        Math.imul(third, pairSum(words, at, far, OUTER_BYTES))) |
+      (Math.imul(own, center & OUTER_BYTES) +
+        Math.imul(first, (one & OUTER_BYTES) + (two & OUTER_BYTES)) +
+        Math.imul(second, (three & OUTER_BYTES) + (four & OUTER_BYTES))) |
       0;
     let green =
-      (Math.imul(own, words[at] & 0xff00) +
-        Math.imul(first, pairSum(words, at, near, 0xff00)) +
-        Math.imul(second, pairSum(words, at, middle, 0xff00)) +
-        Math.imul(third, pairSum(words, at, far, 0xff00))) |
+      (Math.imul(own, center & 0xff00) +
+        Math.imul(first, (one & 0xff00) + (two & 0xff00)) +
+        Math.imul(second, (three & 0xff00) + (four & 0xff00))) |
       0;
-    for (let tap = 4; tap <= radius; tap++) {
-      outer = (outer + Math.imul(weights[radius + tap], pairSum(words, at, Math.imul(tap, near), OUTER_BYTES))) | 0;
-      green = (green + Math.imul(weights[radius + tap], pairSum(words, at, Math.imul(tap, near), 0xff00))) | 0;
+    for (let tap = 3; tap <= radius; tap++) {
+      const before = words[(at - Math.imul(tap, near)) | 0];
+      const after = words[(at + Math.imul(tap, near)) | 0];
+      outer = (outer + Math.imul(weights[radius + tap], (before & OUTER_BYTES) + (after & OUTER_BYTES))) | 0;
+      green = (green + Math.imul(weights[radius + tap], (before & 0xff00) + (after & 0xff00))) | 0;
     }
     targetWords[at] = (((outer + 0x800080) >> 8) & OUTER_BYTES) | (((green + 0x8000) >> 8) & 0xff00) | (255 << 24);
   }

@@ -1,5 +1,6 @@
 import { viewOf } from '../../base/arrays.js';
 import type { Samples } from '../../base/types.js';
+import { asBytes } from '../../input/raw-image.js';
 import { levelOf, SAMPLE_TYPES } from '../../plan/conversion.js';
 import { OPAQUE_LEVEL, SCALING_FIELDS } from '../../plan/layout.js';
 import type { RowsStep, Uses } from '../arrays.js';
@@ -26,25 +27,60 @@ function convertChannel(
     target[into] = toLevel(samples[at], halfLow, gain, top);
 }
 
-/** The common case in one go: opaque grey or colour of one range, to a word a pixel. */
-function convertToWords(
-  { constants, scaling }: Uses<'scaling'>,
+/** The byte for each value of a sample of up to 16 bits, and what it was made for. */
+const byteTable = /* @__PURE__ */ new Uint8Array(2 ** 16);
+let tableKey = '';
+
+function fillByteTable({ constants: { sampleBytes, signedSamples }, scaling }: Uses<'scaling'>): void {
+  const [halfLow, gain, top] = scaling;
+  const key = `${sampleBytes} ${signedSamples} ${halfLow} ${gain}`;
+  const size = 256 ** sampleBytes;
+  for (let value = (signedSamples * -size) / 2, end = value + size; key !== tableKey && value < end; value++)
+    byteTable[value & 0xffff] = toLevel(value, halfLow, gain, top);
+  tableKey = key;
+}
+
+// The common case in one go: grey or colour of one range, to a word a pixel. Small integers go by the table.
+
+function lookUpWords(
   samples: Samples,
+  step: number,
+  next: number,
   words: Int32Array,
   start: number,
   end: number,
 ): void {
-  const step = constants.sampleChannels | 0;
-  const isGrey = constants.bands === 1;
-  const [halfLow, gain, top] = scaling;
   for (let pixel = start | 0, at = Math.imul(start, step); pixel < end; pixel++, at = (at + step) | 0) {
-    const red = toLevel(samples[at], halfLow, gain, top);
-    const rest = isGrey
-      ? Math.imul(red, 0x10100)
-      : (toLevel(samples[(at + 1) | 0], halfLow, gain, top) << 8) |
-        (toLevel(samples[(at + 2) | 0], halfLow, gain, top) << 16);
-    words[pixel] = red | rest | (255 << 24);
+    const green = byteTable[samples[(at + next) | 0] & 0xffff];
+    const blue = byteTable[samples[(at + next + next) | 0] & 0xffff];
+    words[pixel] = byteTable[samples[at] & 0xffff] | (green << 8) | (blue << 16) | (255 << 24);
   }
+}
+
+function computeWords(
+  samples: Samples,
+  step: number,
+  next: number,
+  words: Int32Array,
+  start: number,
+  end: number,
+  scaling: Float64Array,
+): void {
+  const halfLow = scaling[0];
+  const gain = scaling[1];
+  for (let pixel = start | 0, at = Math.imul(start, step); pixel < end; pixel++, at = (at + step) | 0) {
+    const green = toLevel(samples[(at + next) | 0], halfLow, gain, 255);
+    const blue = toLevel(samples[(at + next + next) | 0], halfLow, gain, 255);
+    words[pixel] = toLevel(samples[at], halfLow, gain, 255) | (green << 8) | (blue << 16) | (255 << 24);
+  }
+}
+
+/** RGBA bytes that are only to be blurred need no more than a copy. Returns false if one of them is translucent. */
+function copyOpaque(bytes: Uint8Array, words: Int32Array, start: number, end: number): boolean {
+  asBytes(words).set(bytes.subarray(4 * start, 4 * end), 4 * start);
+  let all = -1;
+  for (let pixel = start | 0; pixel < end; pixel++) all &= words[pixel];
+  return all >> 24 === -1;
 }
 
 /** A level times an alpha stays under 2^27. */
@@ -57,9 +93,16 @@ function blendAlpha(
 ): void {
   const { sampleChannels, bands, channels, groups, groundLevel } = constants;
   const [halfLow, gain, top] = scaling.subarray(SCALING_FIELDS * bands);
-  for (let pixel = start, at = 4 * groups * start; pixel < end; pixel++, at += 4 * groups) {
-    const alpha = toLevel(samples[pixel * sampleChannels + bands], halfLow, gain, top);
-    for (let to = at; alpha < OPAQUE_LEVEL && to < at + channels; to++)
+  let surelyOpaque = Infinity;
+  for (
+    let pixel = start | 0, from = (start * sampleChannels + bands) | 0;
+    pixel < end;
+    pixel++, from = (from + sampleChannels) | 0
+  ) {
+    if (samples[from] >= surelyOpaque) continue;
+    const alpha = toLevel(samples[from], halfLow, gain, top);
+    if (alpha === OPAQUE_LEVEL) surelyOpaque = samples[from];
+    for (let to = 4 * groups * pixel; to < 4 * groups * pixel + channels; to++)
       target[to] = (target[to] * alpha + groundLevel * (OPAQUE_LEVEL - alpha) + OPAQUE_LEVEL / 2) / OPAQUE_LEVEL;
   }
 }
@@ -73,24 +116,44 @@ export const convert: RowsStep<ConvertArrays> = (arrays, _pass, firstRow, endRow
   const hasOneRange = scaling
     .subarray(0, SCALING_FIELDS * bands)
     .every((value, at) => value === scaling[at % SCALING_FIELDS]);
-  if (byteChannels && hasOneRange && !hasAlpha)
-    return convertToWords(arrays, samples, viewOf(Int32Array, converted, end), start, end);
-
   const stride = 4 * groups;
   const target = byteChannels ? converted : viewOf(Uint16Array, converted, end * stride);
-  for (let lane = 0; lane < stride; lane++) {
-    const band = bands === 1 ? 0 : lane;
-    if (lane < channels)
-      convertChannel(
-        arrays,
-        samples,
-        band,
-        start * sampleChannels + band,
-        end * sampleChannels,
-        target,
-        start * stride + lane,
-      );
-    else for (let to = start * stride + lane; to < end * stride; to += stride) target[to] = byteChannels ? 255 : 0;
+  const isRgba = sampleType === 0 && sampleChannels === 4 && scaling[0] === 0 && scaling[1] === 2;
+  if (
+    byteChannels &&
+    hasOneRange &&
+    isRgba &&
+    copyOpaque(arrays.samples, viewOf(Int32Array, converted, end), start, end)
+  )
+    return;
+  if (byteChannels && hasOneRange) {
+    // The table is worth making for an image that is larger than it.
+    const looksUp = constants.sampleBytes <= 2 && width * height >= 256 ** constants.sampleBytes;
+    if (looksUp) fillByteTable(arrays);
+    (looksUp ? lookUpWords : computeWords)(
+      samples,
+      sampleChannels | 0,
+      +(bands > 1),
+      viewOf(Int32Array, converted, end),
+      start,
+      end,
+      scaling,
+    );
+  } else {
+    for (let lane = 0; lane < stride; lane++) {
+      const band = bands === 1 ? 0 : lane;
+      if (lane < channels)
+        convertChannel(
+          arrays,
+          samples,
+          band,
+          start * sampleChannels + band,
+          end * sampleChannels,
+          target,
+          start * stride + lane,
+        );
+      else for (let to = start * stride + lane; to < end * stride; to += stride) target[to] = byteChannels ? 255 : 0;
+    }
   }
   if (hasAlpha) blendAlpha(arrays, samples, target, start, end);
 };
