@@ -15,16 +15,17 @@ export function shortestPaths(
   costs: Float64Array,
   lengths: Float64Array,
 ): void {
-  const hasChanged = new Uint8Array(count).fill(1);
+  const hasChanged = new Uint8Array(count).map((_, region) => +(lengths[region] < UNREACHED));
   for (let step = 1; hasChanged.includes(1); step = -step) {
     for (let region = step > 0 ? 0 : count - 1; region >= 0 && region < count; region += step) {
       if (!hasChanged[region]) continue;
       hasChanged[region] = 0;
-      for (let at = offsets[region]; at < offsets[region + 1]; at++) {
-        const length = lengths[region] + costs[at];
-        if (!(length < lengths[neighbors[at]])) continue;
-        lengths[neighbors[at]] = length;
-        hasChanged[neighbors[at]] = 1;
+      const own = lengths[region];
+      for (let at = offsets[region], end = offsets[region + 1]; at < end; at++) {
+        const neighbor = neighbors[at];
+        if (!(own + costs[at] < lengths[neighbor])) continue;
+        lengths[neighbor] = own + costs[at];
+        hasChanged[neighbor] = 1;
       }
     }
   }
