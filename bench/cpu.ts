@@ -1,32 +1,8 @@
 import { COUNTS, mosaic, SIZES, time, typicalProfile } from '../demo/measure.js';
 import { METHOD_NAMES } from '../src/base/options.js';
 import { withNoise } from './noise.js';
-import { installedPeers, runPeer } from './peers.js';
-import { ratio, type Section } from './setting.js';
-import { type Cell, figure } from './table.js';
-
-export const peers: Section = async ({ photos, cpu, folder, externalPeers, report }) => {
-  const others = [...installedPeers(['fast-slic', 'OpenCV', 'scikit-image']), ...externalPeers];
-  const rows: Cell[][] = [];
-  for (const [width, height] of SIZES) {
-    const image = mosaic(photos, width, height);
-    for (const superpixels of COUNTS) {
-      const ours = await time(() => cpu.segment(image, { superpixels }), 1500);
-      const theirs = others.map((peer) => runPeer(peer, folder, image, superpixels).ms);
-      rows.push([
-        `${width}x${height}`,
-        String(superpixels),
-        ours,
-        ...theirs.map((ms) => `${figure(ms)} (${ratio(ms / ours)})`),
-      ]);
-    }
-  }
-  report(
-    'CPU backend beside the peers, one thread, ms',
-    ['Size', 'Count', '`fast`', ...others.map(({ name }) => name)],
-    rows,
-  );
-};
+import type { Section } from './setting.js';
+import type { Cell } from './table.js';
 
 export const methods: Section = async ({ photos, cpu, gpu, hardware, report }) => {
   const rows: Cell[][] = [];
@@ -43,31 +19,6 @@ export const methods: Section = async ({ photos, cpu, gpu, hardware, report }) =
     }
   }
   report('Methods, ms', ['Backend', 'Size', 'Count', ...METHOD_NAMES.map((name) => `\`${name}\``)], rows);
-};
-
-export const paper: Section = async ({ photos, cpu, report }) => {
-  const rows: Cell[][] = [];
-  for (const [width, height] of SIZES.slice(0, 2)) {
-    const image = mosaic(photos, width, height);
-    const found = [];
-    for (const method of ['slic', 'subsampled'] as const) {
-      const { distances } = await typicalProfile(cpu, image, { method });
-      found.push({
-        ms: await time(() => cpu.segment(image, { method }), 2000),
-        perPixel: distances / (width * height),
-      });
-    }
-    rows.push([
-      `${width}x${height}`,
-      ...found.flatMap(({ ms, perPixel }) => [ms, perPixel]),
-      ratio(found[0].ms / found[1].ms),
-    ]);
-  }
-  report(
-    'Subsampling, 400 superpixels, 10 iterations',
-    ['Size', '`slic` ms', 'Distances a pixel', '`subsampled` ms', 'Distances a pixel', 'Speed-up'],
-    rows,
-  );
 };
 
 export const stages: Section = async ({ photos, cpu, gpu, report }) => {

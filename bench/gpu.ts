@@ -40,20 +40,16 @@ export const parity: Section = async ({ photos, cpu, gpu, hardware, report }) =>
   report('Parity', ['Adapter', 'Jobs identical to the CPU'], [[gpu.adapter, String(jobs)]]);
 };
 
-/** Many encodes in one submit, so that the round trip does not count. */
-async function timeEncode(
-  gpu: Segmenter,
-  { data, width, height }: RawImage,
-  superpixels: number,
-  repeats: number,
-): Promise<number> {
-  const device = gpu.device as GPUDevice;
-  const texture = device.createTexture({
-    size: [width, height],
-    format: 'rgba8unorm',
-    usage: TEXTURE_BINDING | TEXTURE_COPY_DST,
-  });
+function textureOf(device: GPUDevice, { data, width, height }: RawImage): GPUTexture {
+  const usage = TEXTURE_BINDING | TEXTURE_COPY_DST;
+  const texture = device.createTexture({ size: [width, height], format: 'rgba8unorm', usage });
   device.queue.writeTexture({ texture }, data as Uint8Array<ArrayBuffer>, { bytesPerRow: 4 * width }, [width, height]);
+  return texture;
+}
+
+/** Many encodes in one submit, so that the round trip does not count. */
+async function timeEncode(gpu: Segmenter, texture: GPUTexture, superpixels: number, repeats: number): Promise<number> {
+  const device = gpu.device as GPUDevice;
   const times: number[] = [];
   for (let run = 0; run < 5; run++) {
     const encoder = device.createCommandEncoder();
@@ -66,17 +62,15 @@ async function timeEncode(
     times.push((performance.now() - start) / repeats);
     for (const result of results) result.release();
   }
-  texture.destroy();
   return median(times);
 }
 
-/** Milliseconds per image with three calls in flight, each reusing its own array as gSLICr does. */
-async function timeInFlight(gpu: Segmenter, image: RawImage, superpixels: number, rounds: number): Promise<number> {
-  const outs = Array.from({ length: 3 }, () => new Int32Array(image.width * image.height));
-  const keepBusy = async (out: Int32Array): Promise<void> => {
-    for (let round = 0; round < rounds; round++) await gpu.segment(image, { superpixels, out });
+/** Milliseconds per frame from a texture to merged labels in a buffer, with three calls in flight. */
+async function timeToBuffer(gpu: Segmenter, texture: GPUTexture, superpixels: number, rounds: number): Promise<number> {
+  const keepBusy = async (): Promise<void> => {
+    for (let round = 0; round < rounds; round++) (await gpu.segmentToBuffer(texture, { superpixels })).release();
   };
-  return (await time(() => Promise.all(outs.map(keepBusy)))) / (rounds * outs.length);
+  return (await time(() => Promise.all([keepBusy(), keepBusy(), keepBusy()]))) / (3 * rounds);
 }
 
 export const gpuTimes: Section = async ({ photos, gpu: found, hardware, externalPeers, folder, report }) => {
@@ -85,34 +79,38 @@ export const gpuTimes: Section = async ({ photos, gpu: found, hardware, external
   for (const [width, height] of hardware ? SIZES : SIZES.slice(0, 1)) {
     const image = mosaic(photos, width, height);
     const gpu = await createSegmenter({ device: found.device });
+    const texture = textureOf(found.device as GPUDevice, image);
     for (const superpixels of COUNTS) {
       const out = new Int32Array(width * height);
       const latency = await time(() => gpu.segment(image, { superpixels, out }));
-      const overlapped = await timeInFlight(gpu, image, superpixels, hardware ? 10 : 1);
-      const many = await timeSegmentMany(gpu, image, { superpixels }, hardware ? 30 : 4);
+      const stream = await timeSegmentMany(gpu, image, { superpixels, out }, hardware ? 30 : 4);
+      const toBuffer = await timeToBuffer(gpu, texture, superpixels, hardware ? 10 : 1);
       const shaders = shaderMs(await typicalProfile(gpu, image, { superpixels }));
-      const encode = await timeEncode(gpu, image, superpixels, hardware ? 20 : 2);
+      const encode = await timeEncode(gpu, texture, superpixels, hardware ? 20 : 2);
       const theirs = externalPeers.flatMap((peer) => {
-        const { ms, kernelMs } = runPeer(peer, folder, image, superpixels);
+        const { ms, pinnedMs, kernelMs } = runPeer(peer, folder, image, superpixels);
         return [
-          `${figure(ms)} (${ratio(ms / latency)}, ${ratio(ms / overlapped)})`,
-          kernelMs && `${figure(kernelMs)} (${ratio(kernelMs / encode)})`,
+          ...[ms, pinnedMs].map(
+            (each) => each && `${figure(each)} (${ratio(each / latency)}, ${ratio(each / stream)})`,
+          ),
+          kernelMs && `${figure(kernelMs)} (${ratio(kernelMs / toBuffer)}, ${ratio(kernelMs / encode)})`,
         ];
       });
-      rows.push([`${width}x${height}`, String(superpixels), latency, overlapped, many, shaders, encode, ...theirs]);
+      rows.push([`${width}x${height}`, String(superpixels), latency, stream, toBuffer, encode, shaders, ...theirs]);
     }
+    texture.destroy();
     gpu.destroy();
   }
   const header = [
     'Size',
     'Count',
-    'Latency, with `out`',
-    'Overlapped, with `out`',
-    '`segmentMany`',
-    'In shaders',
+    'Latency',
+    'Stream',
+    'Texture to labels, stream',
     'Texture to clusters',
-    ...externalPeers.flatMap(({ name }) => [name, `${name} kernels`]),
+    'In shaders',
   ];
+  header.push(...externalPeers.flatMap(({ name }) => [name, `${name} pinned`, `${name} kernels`]));
   report(`WebGPU on ${found.adapter}, ms`, header, rows);
 };
 

@@ -19,14 +19,6 @@ export const regions: Section = async ({ photos, cpu, folder, report }) => {
   const result = await cpu.segment(image, { superpixels });
   const hierarchy = buildHierarchy(result, image);
   const segmenting = await time(() => cpu.segment(image, { superpixels }));
-  const mask = new Uint8Array(result.labels.length).map(
-    (_, pixel) => +(Math.hypot((pixel % 1920) - 960, pixel / 1920 - 540) > 200),
-  );
-  const deep = { ...image, data: Uint16Array.from(image.data) };
-  const bands = {
-    ...image,
-    data: new Float32Array(8 * mask.length).map((_, at) => image.data[4 * (at >> 3) + ((at & 7) % 3)]),
-  };
   const jobs: [string, () => unknown, string?][] = [
     ['`regionStats`', () => regionStats(result, image), 'regionprops'],
     ['`regionAdjacency`', () => regionAdjacency(result), 'rag_boundary'],
@@ -34,16 +26,12 @@ export const regions: Section = async ({ photos, cpu, folder, report }) => {
     ['`toGeoJSON`, tolerance 1', () => toGeoJSON(result, { tolerance: 1 })],
     ['`buildHierarchy`', () => buildHierarchy(result, image)],
     ['`cutHierarchy`', () => cutHierarchy(hierarchy, 300)],
-    ['Segmenting with a mask', () => cpu.segment(image, { superpixels, mask })],
-    ['Segmenting with `sigma: 1`', () => cpu.segment(image, { superpixels, sigma: 1 })],
-    ['Segmenting 16-bit RGBA', () => cpu.segment(deep, { superpixels })],
-    ['Segmenting 8 float channels', () => cpu.segment(bands, { superpixels })],
   ];
   const rows: Cell[][] = [];
   for (const [name, action, peerName] of jobs) {
     const ours = await time(action);
     const [theirs] = installedPeers(peerName ? [peerName] : []).map(
-      (peer) => runPeer(peer, folder, image, superpixels, result.labels).ms,
+      (peer) => runPeer(peer, folder, image, superpixels, { labels: result.labels }).ms,
     );
     rows.push([
       name,

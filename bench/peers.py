@@ -1,4 +1,4 @@
-"""Times a peer that is installed for this Python, on one thread.
+"""Times a peer that is installed for this Python, on one thread. fast-slic takes OMP_NUM_THREADS.
 
     peers.py NAME RGB_FILE WIDTH HEIGHT COUNT
 
@@ -6,6 +6,7 @@ Prints {"ms": median}. With no image it only checks that the peer can be importe
 """
 
 import json
+import os
 import statistics
 import sys
 import time
@@ -16,7 +17,7 @@ import numpy as np
 def fast_slic():
     from fast_slic.avx2 import SlicAvx2
 
-    return lambda image, count: lambda: SlicAvx2(num_components=count, num_threads=1).iterate(image)
+    return lambda image, count: lambda: SlicAvx2(num_components=count, num_threads=int(os.environ["OMP_NUM_THREADS"])).iterate(image)
 
 
 def opencv():

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { RawImage } from 'webgpu-slic';
 import script from './peers.py?raw';
 
-/** `ms` is host pixels to host labels. A GPU peer may add the time in its kernels alone. */
+/** `ms` is host pixels to host labels. A GPU peer may add its time from and to pinned memory, and in its kernels alone. */
 export interface PeerTimes {
   ms: number;
+  pinnedMs?: number;
   kernelMs?: number;
 }
 
@@ -38,7 +39,7 @@ export function runPeer(
   folder: string,
   image: RawImage,
   count: number,
-  labels?: Int32Array,
+  { labels, threads = 1 }: { labels?: Int32Array; threads?: number } = {},
 ): PeerTimes {
   const file = join(folder, 'image.rgb');
   writeFileSync(
@@ -48,7 +49,7 @@ export function runPeer(
   if (labels) writeFileSync(`${file}.labels`, labels);
   const output = execFileSync(program, [...rest, file, ...[image.width, image.height, count].map(String)], {
     encoding: 'utf8',
-    env: { ...process.env, OMP_NUM_THREADS: '1' },
+    env: { ...process.env, OMP_NUM_THREADS: String(threads) },
   });
   return JSON.parse(output.trim().split('\n').at(-1) as string);
 }

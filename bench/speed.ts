@@ -5,12 +5,13 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, Option } from 'commander';
 import { createSegmenter } from 'webgpu-slic';
-import { methods, paper, peers, scaling, stages } from './cpu.js';
+import { methods, scaling, stages } from './cpu.js';
 import { batches, gpuTimes, host, parity } from './gpu.js';
 import { browser, coldStart, command, firstCall, size } from './interfaces.js';
 import { regions, video } from './jobs.js';
+import { inputs, paper, peers } from './paired.js';
 import { externalPeer, type Peer } from './peers.js';
-import { loadPhotos, type Section, type Setting } from './setting.js';
+import { loadPhotos, loadScenes, type Section, type Setting } from './setting.js';
 import { strokes } from './strokes.js';
 import { markdownTable } from './table.js';
 
@@ -18,6 +19,7 @@ const SECTIONS: Record<string, Section> = {
   peers,
   methods,
   paper,
+  inputs,
   stages,
   scaling,
   gpu: gpuTimes,
@@ -36,14 +38,15 @@ const program = new Command('bench')
   .argument('[SECTION...]', `any of ${Object.keys(SECTIONS).join(', ')} (default: all). Parity is always checked first`)
   .option(
     '--peer <NAME=COMMAND>',
-    'run COMMAND RGB_FILE WIDTH HEIGHT COUNT, which prints {"ms", "kernelMs"}',
+    'run COMMAND RGB_FILE WIDTH HEIGHT COUNT, which prints {"ms", "pinnedMs", "kernelMs"}',
     (text, all: Peer[]) => [...all, externalPeer(text)],
     [],
   )
+  .option('--photos <FILES>', 'for peers, paper and inputs, with commas between', (text) => text.split(','))
   .addOption(new Option('--only <SECTION>').hideHelp())
   .addOption(new Option('--first-call <BACKEND,WIDTH,HEIGHT>').hideHelp())
   .parse();
-const options = program.opts<{ peer: Peer[]; only?: string; firstCall?: string }>();
+const options = program.opts<{ peer: Peer[]; photos?: string[]; only?: string; firstCall?: string }>();
 
 async function runSection(section: Section): Promise<void> {
   const automatic = await createSegmenter();
@@ -51,7 +54,8 @@ async function runSection(section: Section): Promise<void> {
   const gpu = hardware ? automatic : await createSegmenter({ backend: 'webgpu' }).catch(() => undefined);
   const setting: Setting = {
     photos: await loadPhotos(),
-    cpu: await createSegmenter({ backend: 'cpu' }),
+    scenes: (width, height) => loadScenes(options.photos ?? [], width, height),
+    cpu: await createSegmenter({ backend: 'cpu', threads: 1 }),
     gpu,
     hardware,
     externalPeers: options.peer,

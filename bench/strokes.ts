@@ -39,7 +39,7 @@ export const strokes: Section = async ({ photos, cpu, folder, report }) => {
     );
     for (const [code, marks] of [outside, inside].entries())
       for (const [x, y] of marks.flatMap(({ points }) => points)) start[Math.floor(y) * width + Math.floor(x)] = code;
-    const theirs = peer && runPeer(peer, folder, image, superpixels, start).ms;
+    const theirs = peer && runPeer(peer, folder, image, superpixels, { labels: start }).ms;
     rows.push([...row, theirs, theirs && ratio(theirs / further)]);
   }
   report(

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { createSegmenter, regionStats, slic } from 'webgpu-slic';
 import { createRenderer } from 'webgpu-slic/render';
 import { backends, photo, photoPath, readBuffer, testDevice } from './support/harness.js';
@@ -15,8 +15,30 @@ const expectRight = async (result, source, options) =>
 test("'auto' takes hardware or else the CPU, and says why", async () => {
   const segmenter = await createSegmenter();
   const isSoftware = /swiftshader|llvmpipe/i.test((await createSegmenter({ backend: 'webgpu' })).adapter);
-  expect((await segmenter.segment(image)).backend).toBe(isSoftware ? 'cpu' : 'webgpu');
+  expect((await segmenter.segment(patches(400, 300))).backend).toBe(isSoftware ? 'cpu' : 'webgpu');
   expect(/software/.test(segmenter.fallbackReason)).toBe(isSoftware);
+});
+
+test("with a hardware adapter, 'auto' still leaves small jobs to the CPU", async () => {
+  const own = await testDevice();
+  const adapter = {
+    info: { vendor: 'hardware' },
+    limits: own.device.limits,
+    features: new Set(),
+    requestDevice: async () => own.device,
+  };
+  vi.stubGlobal('navigator', { gpu: { requestAdapter: async () => adapter } });
+  const segmenter = await createSegmenter().finally(() => vi.unstubAllGlobals());
+  const jobs = [
+    [patches(32, 32)],
+    [patches(32, 32), { method: 'slic' }],
+    [patches(400, 300)],
+    [patches(80, 60), { method: 'slic' }],
+  ];
+  const results = await Promise.all(jobs.map((job) => segmenter.segment(...job)));
+  expect(results.map(({ backend }) => backend)).toEqual(['cpu', 'cpu', 'webgpu', 'webgpu']);
+  expect((await segmenter.segmentToBuffer(patches(32, 32))).backend).toBe('webgpu');
+  segmenter.destroy();
 });
 
 test('slic() takes a Blob, and reuses its pipelines', async () => {
