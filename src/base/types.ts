@@ -83,6 +83,10 @@ export interface ResultInfo {
   backend: BackendName;
   /** With `warmStart`: for each label, an id that lasts from frame to frame. */
   ids?: Int32Array;
+  /** With `warmStart`: for each label, the last frame's label that it mostly came from, or -1. */
+  origins?: Int32Array;
+  /** With `warmStart`: for each label, its x and y movement since the last frame, in pixels. */
+  motion?: Float32Array;
   /** With `profile`. */
   profile?: Profile;
 }
@@ -109,7 +113,7 @@ export interface GpuSegmentation extends ResultInfo, Releasable {
 }
 
 /** A `ClusterMap` on the GPU. Its buffers hold their values once the caller's encoder is submitted. */
-export interface GpuClusters extends Omit<ResultInfo, 'ids' | 'profile'>, Releasable {
+export interface GpuClusters extends Omit<ResultInfo, 'ids' | 'origins' | 'motion' | 'profile'>, Releasable {
   connected: false;
   /** One i32 per pixel. */
   labels: GPUBuffer;

@@ -26,7 +26,7 @@ export interface Job {
 }
 
 /** What a result holds beside its labels. */
-export type Outcome = Pick<ResultInfo, 'count' | 'ids'>;
+export type Outcome = Pick<ResultInfo, 'count' | 'ids' | 'origins' | 'motion'>;
 
 /** Runs `use` on a workspace of its own. */
 export async function withWorkspace<Result>(

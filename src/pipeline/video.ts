@@ -23,6 +23,8 @@ interface Stream {
   workspace: Workspace;
   tracker: Tracker;
   next: Continuation;
+  /** The label of each region of the last frame. */
+  order?: Int32Array;
 }
 
 const COLD: Continuation = { start: 'cold', frame: 0, key: '', attempt: 0 };
@@ -50,15 +52,27 @@ async function segmentFrame(stream: Stream, job: Job): Promise<Outcome> {
     }
     stream.next = { start: nextStart, frame: (frame + 1) & 0xffff, key: keyOf(plan), attempt: plan.attempt };
     const clusters = grid.columns * grid.rows;
-    if (!merge) return { count: clusters, ids: identity(clusters) };
+    if (!merge) {
+      const origins = start === 'cold' ? new Int32Array(clusters).fill(-1) : identity(clusters);
+      return { count: clusters, ids: identity(clusters), origins, motion: new Float32Array(2 * clusters) };
+    }
 
     const lastRegions = start === 'cold' ? undefined : pacer.time('track', () => tracker.recall(graph));
     const regions = await mergePieces(workspace, graph, merge, plan, pacer, mergeBias(merge, lastRegions));
     pacer.time('track', () => tracker.advance(graph, regions, clusters, lastRegions));
     const { order } = await workspace.run(plan, phases.last, { pixels, regions, output }, pacer);
     const ids = new Int32Array(regions.count);
-    for (let region = 0; region < regions.count; region++) ids[order[region]] = tracker.ids[region];
-    return { count: regions.count, ids };
+    const origins = new Int32Array(regions.count);
+    const motion = new Float32Array(2 * regions.count);
+    for (let region = 0; region < regions.count; region++) {
+      const label = order[region];
+      ids[label] = tracker.ids[region];
+      origins[label] = stream.order?.[tracker.sources[region]] ?? -1;
+      motion[2 * label] = tracker.motion[2 * region];
+      motion[2 * label + 1] = tracker.motion[2 * region + 1];
+    }
+    stream.order = order.slice(0, regions.count);
+    return { count: regions.count, ids, origins, motion };
   }
 }
 

@@ -15,6 +15,10 @@ const placeKey = (x: number, y: number): number => ((y << 15) + (x | 0)) & 0x3ff
 export class Tracker {
   /** The id of each region of the latest frame. */
   ids = new Int32Array(0);
+  /** Each region's main source in the frame before, or -1, and how far its centroid lies from that one's. */
+  sources = new Int32Array(0);
+  motion = new Float32Array(0);
+  private centroids = new Float64Array(0);
   /** The latest frame's pieces, listed by cluster: the next in the list, the region, and the centroid. */
   private heads = new Int32Array(0);
   private pieces = new Int32Array(0);
@@ -48,7 +52,7 @@ export class Tracker {
   /** Moves on to a new frame. Notes in each region's centre which region of the last frame it continues, or -1. */
   advance(graph: PieceGraph, { count, regionOf, centers }: Regions, clusters: number, lastRegions?: Int32Array): void {
     const origins = new Int32Array(count).fill(-1);
-    if (lastRegions) inherit(graph, regionOf, lastRegions, this.ids.length, origins);
+    this.sources = lastRegions ? inherit(graph, regionOf, lastRegions, this.ids.length, origins) : origins;
     const ids = new Int32Array(count);
     for (let region = 0; region < count; region++) {
       ids[region] = origins[region] < 0 ? this.nextId++ & 0x7fffffff : this.ids[origins[region]];
@@ -58,6 +62,20 @@ export class Tracker {
 
     const { sums } = graph;
     const fields = sumStride(graph.channels);
+    const areas = new Float64Array(count);
+    const centroids = new Float64Array(2 * count);
+    for (let piece = 0; piece < graph.count; piece++) {
+      areas[regionOf[piece]] += sums[piece * fields + SUM_COUNT];
+      centroids[2 * regionOf[piece]] += sums[piece * fields + SUM_X];
+      centroids[2 * regionOf[piece] + 1] += sums[piece * fields + SUM_Y];
+    }
+    this.motion = new Float32Array(2 * count);
+    for (let at = 0; at < 2 * count; at++) {
+      centroids[at] /= areas[at >> 1];
+      const source = this.sources[at >> 1];
+      if (source >= 0) this.motion[at] = centroids[at] - this.centroids[2 * source + (at & 1)];
+    }
+    this.centroids = centroids;
     this.heads = sized(this.heads, clusters).fill(-1);
     this.pieces = sized(this.pieces, 4 * graph.count, 1.5);
     const { heads, pieces } = this;
@@ -93,7 +111,7 @@ function inherit(
   lastRegions: Int32Array,
   lastCount: number,
   origins: Int32Array,
-): void {
+): Int32Array<ArrayBuffer> {
   // A claim is the area of one old region in one new one. It is kept at the first piece that makes it.
   const fields = sumStride(channels);
   const heads = new Int32Array(origins.length).fill(-1);
@@ -115,6 +133,7 @@ function inherit(
     origins[region] = lastRegions[claim];
   }
 
+  const sources = origins.slice();
   const successors = new Int32Array(lastCount).fill(-1);
   for (let region = 0; region < origins.length; region++) {
     const old = origins[region];
@@ -126,4 +145,5 @@ function inherit(
       successors[old] = region;
     }
   }
+  return sources;
 }
