@@ -3,7 +3,7 @@
 export type { Segmenter } from './api/segmenter.js';
 export type { SlicOptions } from './api/slic.js';
 export { SlicError, type SlicErrorCode } from './base/errors.js';
-export type { MethodName, SampleOptions, SegmenterOptions, SegmentOptions } from './base/options.js';
+export type { MethodName, SampleOptions, SegmenterOptions, SegmentOptions, StepName } from './base/options.js';
 export type {
   ClusterMap,
   GpuClusters,

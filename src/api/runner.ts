@@ -1,5 +1,11 @@
 import { SlicError } from '../base/errors.js';
-import { checkOptionsFit, checkSegmenterOptions, type SegmenterOptions, type SegmentOptions } from '../base/options.js';
+import {
+  checkOptionsFit,
+  checkSegmenterOptions,
+  reachesMerge,
+  type SegmenterOptions,
+  type SegmentOptions,
+} from '../base/options.js';
 import { Pacer } from '../base/pacer.js';
 import type { Platform } from '../base/platform.js';
 import type { ClusterMap, ImageSource, Segmentation } from '../base/types.js';
@@ -11,10 +17,12 @@ import type { Job, Outcome } from '../pipeline/job.js';
 import { segmentStill } from '../pipeline/still.js';
 import type { Backend } from '../plan/backend.js';
 
-/** The result's type follows from `connectivity`. */
-export type ResultOf<Options extends SegmentOptions> = 'connectivity' extends keyof Options
-  ? ResultFor<Options['connectivity']>
-  : Segmentation;
+/** The result's type follows from `connectivity`. After `stopAfter`, its `connected` tells. */
+export type ResultOf<Options extends SegmentOptions> = Options extends { stopAfter: string }
+  ? Segmentation | ClusterMap
+  : 'connectivity' extends keyof Options
+    ? ResultFor<Options['connectivity']>
+    : Segmentation;
 type ResultFor<Connectivity> = Connectivity extends false ? ClusterMap : Segmentation;
 
 function resultOf({ backend, picture, options, output, pacer }: Job, outcome: Outcome): object {
@@ -25,7 +33,7 @@ function resultOf({ backend, picture, options, output, pacer }: Job, outcome: Ou
     width,
     height,
     backend: backend.name,
-    connected: options.connectivity !== false,
+    connected: reachesMerge(options),
   };
   return options.profile ? { ...result, profile: pacer.profile } : result;
 }

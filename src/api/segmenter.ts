@@ -22,6 +22,7 @@ import { type ResultOf, Runner } from './runner.js';
 
 const NOT_FOR_ENCODE = [
   'connectivity',
+  'stopAfter',
   'minRegionSize',
   'warmStart',
   'steadiness',
@@ -78,7 +79,7 @@ export class Segmenter {
   /** As `segment`, but the labels stay on the GPU. */
   segmentToBuffer(
     image: ImageSource,
-    options: Omit<SegmentOptions, 'out' | 'connectivity'> = {},
+    options: Omit<SegmentOptions, 'out' | 'connectivity' | 'stopAfter'> = {},
   ): Promise<GpuSegmentation> {
     return this.call(image, options, true) as Promise<GpuSegmentation>;
   }
@@ -146,7 +147,7 @@ export class Segmenter {
   private async call(image: ImageSource, given: SegmentOptions, onGpu: boolean): Promise<unknown> {
     checkSegmentOptions(given);
     const options = { ...given };
-    if (onGpu) refuse(options, ['out'], 'segmentToBuffer');
+    if (onGpu) refuse(options, ['out', 'stopAfter'], 'segmentToBuffer');
     if (!options.warmStart) return this.runner.call(image, options, { onGpu });
 
     this.video ??= import('../pipeline/video.js').then((loaded) => new loaded.Video());

@@ -15,6 +15,8 @@ import type { Mask, Range } from './types.js';
 export const METHOD_NAMES = ['fast', 'precise', 'slic', 'subsampled', 'vlfeat'] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
 
+export type StepName = 'seed' | `assign ${number}` | 'merge' | 'smooth';
+
 /** Every option may also be `undefined`, which means its default. */
 type Optional<T> = { [Name in keyof T]?: T[Name] | undefined };
 
@@ -42,6 +44,8 @@ export type SegmentOptions = SampleOptions &
     minRegionSize: number;
     /** False returns each pixel's cluster, before the merge. */
     connectivity: boolean;
+    /** Ends the run at one of the `steps` that `describePlan` lists. */
+    stopAfter: StepName;
     /** One byte per pixel; zero leaves the pixel out. */
     mask: Mask;
     /** Gaussian pre-smoothing, in pixels. */
@@ -112,6 +116,7 @@ export const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
   iterations: (name, value) => checkInteger(name, value, 1, 1000),
   minRegionSize: (name, value) => checkNumber(name, value, 0, Infinity),
   connectivity: checkFlag,
+  stopAfter: (name, value) => checkType(name, value, typeof value === 'string', "one of describePlan's steps"),
   ...sampleChecks(),
   mask: checkMask,
   sigma: (name, value) => checkNumber(name, value, 0, 64),
@@ -130,6 +135,13 @@ export function checkSegmentOptions(options: SegmentOptions): void {
   if (superpixels !== undefined && regionSize !== undefined) {
     throw new TypeError(`Give superpixels or regionSize, not both; got ${superpixels} and ${regionSize}`);
   }
+  if (options.warmStart && options.stopAfter !== undefined)
+    throw new TypeError(complaint('stopAfter', 'left out with warmStart', options.stopAfter));
+}
+
+/** Whether the labels will be merged regions, not clusters. */
+export function reachesMerge({ connectivity, stopAfter = 'merge' }: SegmentOptions): boolean {
+  return connectivity !== false && (stopAfter === 'merge' || stopAfter === 'smooth');
 }
 
 export function checkSegmenterOptions(options: SegmenterOptions): void {

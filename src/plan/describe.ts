@@ -1,7 +1,8 @@
-import { checkSegmentOptions, checkSize, type SegmentOptions } from '../base/options.js';
+import { checkSegmentOptions, checkSize, type SegmentOptions, type StepName } from '../base/options.js';
 import { rgbaShape } from './constants.js';
 import { clusterPasses } from './passes.js';
 import { makePlan } from './plan.js';
+import { stepsOf } from './steps.js';
 
 export interface PlanSummary {
   /** The grid of clusters. With `connectivity: false`, label `row * columns + column` is a cell. */
@@ -10,6 +11,8 @@ export interface PlanSummary {
   rows: number;
   /** For each iteration, the distance in pixels between the pixels that get a full search. */
   searchSteps: number[];
+  /** In order. Any may be given as `stopAfter`. */
+  steps: StepName[];
 }
 
 /** How an unmasked image of this size would be searched. */
@@ -24,5 +27,5 @@ export function describePlan(
   const searchSteps = clusterPasses(plan, false)
     .filter(({ stage }) => stage === 'assign')
     .map(({ step }) => step << constants.shift);
-  return { cellSize: grid.cellSize, columns: grid.columns, rows: grid.rows, searchSteps };
+  return { cellSize: grid.cellSize, columns: grid.columns, rows: grid.rows, searchSteps, steps: stepsOf(plan) };
 }

@@ -63,9 +63,8 @@ export type Start = 'cold' | 'moving' | 'held';
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
 
-/** One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for. */
-function reachOf({ grid, method, merge }: Plan): number {
-  return grid.cellSize === 1 && !(method.vlfeat && !merge) ? 1 : method.reach;
+function reachOf({ method, searches }: Plan): number {
+  return searches ? method.reach : 1;
 }
 
 /** From the samples to the source that the other stages read. */
@@ -95,7 +94,7 @@ export function clusterPasses(plan: Plan, keepSums: boolean): Pass[] {
   const passes = [pass('lab'), pass('seed')];
   // A seed may fall on a masked pixel, so masked clusters start from their cell's mean.
   if (constants.masked) passes.push(pass('assign', { step, reach: 1, accumulate: 1 }), pass('update'));
-  for (let iteration = 0; reach > 1 && iteration < (plan.options.iterations ?? method.iterations) - 1; iteration++) {
+  for (let iteration = 0; iteration < plan.searches - 1; iteration++) {
     passes.push(...(method.tuning ? [pass('assign', { step, reach, accumulate: 1 })] : search), pass('update'));
     if (method.vlfeat) passes.push(pass('converge', { phase: iteration }));
   }

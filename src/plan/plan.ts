@@ -6,6 +6,7 @@ import { sumStride } from './layout.js';
 import { chooseMerge, type MergeRule } from './merge-rule.js';
 import { METHODS, type Method } from './methods.js';
 import { chooseScale, type Scale } from './scale.js';
+import { stopAfter } from './steps.js';
 
 /** Everything that is known about a job before its pixels are read. */
 export interface Plan {
@@ -19,6 +20,8 @@ export interface Plan {
   /** From samples to levels. */
   scaling: Float64Array;
   constants: Constants;
+  /** The last one included. With none, each sample goes to its own cell. */
+  searches: number;
   /** Absent when the caller wants the clusters as they are. */
   merge: MergeRule | undefined;
   /** Of `refine`. */
@@ -52,7 +55,10 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0
   // Refinement moves pixels between regions, which could take one under `minRegionSize`.
   const sweeps = merged && !options.minRegionSize ? (method.tuning?.sweeps ?? 0) : 0;
   const merge = merged ? chooseMerge(options, method, grid, scale, shape, constants.shift) : undefined;
-  return { shape, options, attempt, method, grid, scale, scaling, constants, merge, sweeps };
+  // One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for.
+  const searches = grid.cellSize === 1 && !(method.vlfeat && !merge) ? 0 : (options.iterations ?? method.iterations);
+  const plan = { shape, options, attempt, method, grid, scale, scaling, constants, searches, merge, sweeps };
+  return options.stopAfter === undefined ? plan : stopAfter(options.stopAfter, plan);
 }
 
 export function withAttempt(plan: Plan, attempt: number): Plan {

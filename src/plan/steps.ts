@@ -1,0 +1,28 @@
+// The steps of a run, as a caller sees them. A run that stops early is the same plan with its later passes left out.
+
+import { checkChoice } from '../base/errors.js';
+import type { StepName } from '../base/options.js';
+import type { Constants } from './constants.js';
+import type { MergeRule } from './merge-rule.js';
+
+/** The parts of a plan that say how far it goes. */
+interface Course {
+  constants: Constants;
+  searches: number;
+  merge: MergeRule | undefined;
+  sweeps: number;
+}
+
+export function stepsOf({ searches, merge, sweeps }: Course): StepName[] {
+  const assignments = Array.from({ length: searches }, (_, index): StepName => `assign ${index + 1}`);
+  return ['seed', ...assignments, ...(merge ? ['merge' as const] : []), ...(sweeps ? ['smooth' as const] : [])];
+}
+
+export function stopAfter<Plan extends Course>(step: StepName, plan: Plan): Plan {
+  const steps = stepsOf(plan);
+  const searches = steps.indexOf(checkChoice('stopAfter', step, steps));
+  if (step === 'smooth') return plan;
+  if (step === 'merge') return { ...plan, sweeps: 0 };
+  const constants = { ...plan.constants, merged: 0, regionScale: plan.constants.clusterScale };
+  return { ...plan, constants, searches, merge: undefined, sweeps: 0 };
+}
