@@ -1,13 +1,21 @@
-import { createSegmenter, type RawImage, type Segmenter } from 'webgpu-slic';
-import { byId, create, say } from './dom.js';
-import { Frame } from './frame.js';
+import { createSegmenter, type RawImage, type Segmenter, toRawImage } from 'webgpu-slic';
+import { byId, create, enable, onClick, say } from './dom.js';
 import { COUNTS, mosaic, SIZES, sameLabels, shaderMs, time, timeSegmentMany, typicalProfile } from './measure.js';
 import astronaut from './photos/astronaut.jpg';
 import cat from './photos/cat.jpg';
 import coffee from './photos/coffee.jpg';
+import { fetchPhoto } from './sources/still.js';
 
-async function load(url: string): Promise<ImageData> {
-  return new Frame(await createImageBitmap(await (await fetch(url)).blob())).pixels;
+/** The rows so far, as Markdown, which also reads as plain text. */
+function report(): string {
+  const [head, ...rows] = [...document.querySelectorAll('tr')].map(({ cells }) =>
+    [...cells].map(({ textContent }) => textContent),
+  );
+  const table = [head, head.map(() => '---:'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  const adapter = byId('message-backend').textContent;
+  return [`webgpu-slic, pixels to connected labels, medians. ${adapter}`, navigator.userAgent, '', ...table, ''].join(
+    '\n',
+  );
 }
 
 async function gpuCells(
@@ -24,13 +32,14 @@ async function gpuCells(
 }
 
 async function run(): Promise<void> {
-  const photos = await Promise.all([coffee, cat, astronaut].map(load));
+  const photos = await Promise.all([coffee, cat, astronaut].map(async (url) => toRawImage(await fetchPhoto(url))));
   const cpu = await createSegmenter({ backend: 'cpu' });
   const backend = byId<HTMLSelectElement>('adapters').value as 'auto' | 'webgpu';
   const chosen = await createSegmenter({ backend }).catch(() => createSegmenter());
   const gpu = chosen.device && chosen;
   say('backend', gpu ? `Adapter: ${gpu.adapter}.` : `CPU only. ${chosen.fallbackReason?.split('. ')[0]}.`);
   byId('rows').replaceChildren();
+  enable('copy', false);
   try {
     for (const [width, height] of SIZES.slice(0, Number(byId<HTMLSelectElement>('sizes').value))) {
       const image = mosaic(photos, width, height);
@@ -44,19 +53,39 @@ async function run(): Promise<void> {
           row.append(create('td', { textContent: typeof cell === 'number' ? cell.toFixed(2) : cell }));
         }
         byId('rows').append(row);
+        enable('copy', true);
       }
     }
   } finally {
     cpu.destroy();
-    gpu?.destroy();
+    chosen.destroy();
   }
 }
 
-const button = byId<HTMLButtonElement>('run');
-button.addEventListener('click', async () => {
-  button.disabled = true;
+/** Says `done`, or why not. */
+async function attempt(action: () => Promise<void>, done: string): Promise<void> {
   say('work');
-  await run().catch((error: Error) => say('work', error.message));
-  byId('progress').textContent = 'Done.';
-  button.disabled = false;
+  try {
+    await action();
+    byId('progress').textContent = done;
+  } catch (error) {
+    byId('progress').textContent = '';
+    say('work', (error as Error).message);
+  }
+}
+
+async function copy(): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(report());
+  } catch (cause) {
+    throw new Error('The browser did not allow the copy. Select the table, and copy it yourself.', { cause });
+  }
+}
+
+byId<HTMLAnchorElement>('back').search = location.search;
+onClick('copy', () => attempt(copy, 'Copied.'));
+onClick('run', async () => {
+  enable('run', false);
+  await attempt(run, 'Done.');
+  enable('run', true);
 });

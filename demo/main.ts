@@ -1,130 +1,118 @@
-import { type DrawStyle, describePlan, type MethodName, type SegmentOptions, SlicError } from 'webgpu-slic';
-import { byId, say } from './dom.js';
+import { Cutout } from './cutout/cutout.js';
+import { Tools } from './cutout/tools.js';
+import { byId, enable, onClick, say } from './dom.js';
 import { Frame } from './frame.js';
-import { Pane } from './pane.js';
-import { showFigures } from './readout.js';
-import { SAVERS } from './save.js';
-import { Selection } from './selection.js';
-import { readSettings, type Settings, watchSettings } from './settings.js';
-import { Sources } from './sources.js';
+import { watchSaving } from './save.js';
+import { keepFile, keepWork, recallWork, type Work } from './session.js';
+import { readSettings, setAvailable, urlValue, watchSettings } from './settings.js';
+import type { Source } from './sources/source.js';
+import { Sources } from './sources/sources.js';
+import { Stage } from './stage.js';
+import { showSteps, watchStepButtons } from './view/step-note.js';
+import { Zoom } from './view/zoom.js';
 
-let frame: Frame | undefined;
-let live = false;
-let panes: Pane[] = [];
-/** The backend that the panes were opened with; unset when they must be opened anew. */
-let backend: Settings['backend'] | undefined;
-let deviceWasLost = false;
-/** Drawing, saving and changing the frame take turns. */
-let queue = Promise.resolve();
-let redrawQueued = false;
+/** Steps of undo, and of redo, that outlast the page. sessionStorage holds only a few megabytes. */
+const KEPT_STEPS = 10;
 
-function enqueue(task: () => Promise<void>): Promise<void> {
-  queue = queue.then(task).catch((error: Error) => {
-    if (error instanceof SlicError && error.code === 'device-lost') onDeviceLost();
-    else say('work', error.message);
-  });
-  return queue;
-}
+/** The work from before a reload, until its source has opened. */
+let recalled: { work?: Work; file?: File } = {};
+let framesShown = 0;
 
-function redraw(): void {
-  if (redrawQueued) return;
-  redrawQueued = true;
-  void enqueue(() => {
-    redrawQueued = false;
-    return draw();
-  });
-}
-
-function onDeviceLost(): void {
-  deviceWasLost = true;
-  backend = undefined;
-  redraw();
-}
-
-function optionsFor(
-  method: MethodName,
-  { superpixels, compactness, iterations, step, steadiness }: Settings,
-  { bitmap }: Frame,
-): SegmentOptions {
-  const options = { method, superpixels, compactness, iterations, profile: true };
-  if (step === 0) return { ...options, warmStart: live && steadiness > 0, steadiness };
-  return {
-    ...options,
-    connectivity: false,
-    iterations: Math.min(step, describePlan(bitmap, options).searchSteps.length),
-  };
-}
-
-function styleFor({ style, step }: Settings): DrawStyle {
-  return step > 0 ? { ...style, centers: true } : style;
-}
-
-async function arrangePanes(settings: Settings): Promise<void> {
-  for (const pane of panes.splice(backend === settings.backend ? settings.methods.length : 0)) pane.close();
-  backend = settings.backend;
-  while (panes.length < settings.methods.length) {
-    const pane = await Pane.open(settings.backend, onDeviceLost);
-    byId('panes').append(pane.figure);
-    if (panes.length === 0) selection.attach(pane.figure);
-    panes = [...panes, pane];
-  }
-  if (deviceWasLost)
-    say('backend', `The GPU device was lost. Carrying on with ${panes[0].segmenter.device ? 'a new one' : 'the CPU'}.`);
-  deviceWasLost = false;
-}
-
-async function draw(): Promise<void> {
-  if (!frame) return;
-  const settings = readSettings();
-  await arrangePanes(settings);
-  const moving = live && !selection.active;
-  for (const [index, pane] of panes.entries()) {
-    const start = performance.now();
-    const options = optionsFor(settings.methods[index], settings, frame);
-    // Live labels never leave the GPU.
-    const onGpu = moving && settings.step === 0 && pane.segmenter.device;
-    const result = await (onGpu ? pane.segmenter.segmentToBuffer(frame.bitmap, options) : pane.segment(frame, options));
-    const isSelecting = index === 0 && selection.active && !('release' in result);
-    if (isSelecting) selection.follow(result);
-    pane.draw(frame, result, options, {
-      ...styleFor(settings),
-      highlight: isSelecting ? selection.regions : undefined,
-    });
-    if ('release' in result) result.release();
-    if (index > 0) continue;
-    showFigures(result, pane.segmenter, performance.now() - start, moving);
-    const note = `Clusters after iteration ${options.iterations}, before the merge, magnified under the pointer. White lines: the grid of seeds. Black dots: the pixels that get a full search. Red: the centres.`;
-    byId('step-note').textContent = settings.step > 0 ? note : '';
-  }
-  say('work');
-}
-
-function show(bitmap: ImageBitmap, isLive: boolean): Promise<void> {
-  return enqueue(async () => {
-    // Selecting holds a video's picture still.
-    if (isLive && selection.active) return bitmap.close();
-    frame?.bitmap.close();
-    frame = new Frame(bitmap);
-    live = isLive;
-    await draw();
-  });
-}
-
-const sources = new Sources(show, () => selection.setActive(false));
-const selection: Selection = new Selection(() => {
-  sources.pause(selection.active);
-  redraw();
+const cutout: Cutout = new Cutout((isEdit) => {
+  sources.hold('stroke', cutout.draft?.kind === 'stroke');
+  if (isEdit) tools.showSelection(zoom.picture);
+  stage.redraw();
+});
+const tools = new Tools(cutout, () => stage.redraw());
+const zoom: Zoom = new Zoom(() => {
+  const isZoomed = zoom.state.factor > 1;
+  byId('panes').classList.toggle('zoomed', isZoomed);
+  for (const id of ['zoom-out', 'zoom-fit']) enable(id, isZoomed);
+  stage.redraw();
+});
+const stage: Stage = new Stage({ cutout, tools, zoom }, (runs) => {
+  showSteps(runs[0].frame, runs);
+  byId('panes').dataset.frames = String(++framesShown);
+});
+const sources: Sources = new Sources({
+  mayLeave: () =>
+    !cutout.hasUnsavedWork || confirm('Your selection has not been saved. Change the picture, and lose it?'),
+  show(bitmap, fresh) {
+    const shown = stage.show(new Frame(bitmap), !!fresh);
+    if (fresh) begin(fresh);
+    return shown;
+  },
+  onPlayback: showAvailability,
 });
 
-for (const [id, save] of Object.entries(SAVERS)) {
-  byId(id).addEventListener('click', () =>
-    enqueue(async () => {
-      if (!frame) return;
-      const settings = readSettings();
-      const result = await panes[0].segment(frame, optionsFor(settings.methods[0], settings, frame));
-      await save({ result, pixels: frame.pixels, style: styleFor(settings), selected: selection.regions });
-    }),
-  );
+function begin({ kind, file }: Source): void {
+  const work = recalled.work?.kind === kind && recalled.file === file && kind !== 'camera' ? recalled.work : undefined;
+  recalled = {};
+  cutout.reset(work?.cutout);
+  zoom.set(work?.zoom);
+  if (work) tools.choose(work.tool);
+  void keepFile(file);
 }
-watchSettings(redraw);
-sources.start();
+
+function showAvailability(): void {
+  const { steadiness, step } = readSettings();
+  stage.isPlaying = sources.isPlaying;
+  setAvailable('iterations', !(sources.isPlaying && steadiness > 0));
+  setAvailable('steadiness', !!sources.current?.setRunning);
+  setAvailable('view', step === 0);
+}
+
+function onSettings(): void {
+  sources.hold('step', readSettings().step > 0);
+  showAvailability();
+  void stage.update();
+}
+
+/** Returns whether a return to the page will find everything. */
+function keep(): boolean {
+  const { current } = sources;
+  if (!current || recalled.work) return true;
+  const time = current.video?.currentTime ?? 0;
+  return keepWork({ kind: current.kind, time, cutout: cutout.toState(KEPT_STEPS), zoom: zoom.state, tool: tools.tool });
+}
+
+/** A tab that closes takes its work with it, and looks like a reload. Only our own link is sure to come back. */
+function watchLeaving(): void {
+  let isFollowingLink = false;
+  byId('to-benchmark').addEventListener('click', ({ ctrlKey, metaKey, shiftKey }) => {
+    isFollowingLink = !(ctrlKey || metaKey || shiftKey);
+  });
+  addEventListener('beforeunload', (event) => {
+    if (cutout.hasUnsavedWork && !(isFollowingLink && keep())) event.preventDefault();
+    isFollowingLink = false;
+  });
+  // Phones may close a hidden page with no other event.
+  addEventListener('pagehide', keep);
+  document.addEventListener('visibilitychange', () => document.hidden && keep());
+}
+
+async function openFirstSource(): Promise<void> {
+  const wanted = urlValue('source');
+  const found = await recallWork();
+  if (sources.hasBeenChosen) return;
+  if (wanted === found.work?.kind) recalled = wanted === 'file' ? found : { work: found.work };
+  if (wanted === 'file' && found.file) {
+    const isLastChoice = await sources.useFile(found.file, found.work?.time);
+    if (sources.current || !isLastChoice) return;
+  }
+  // The question of permission may never be answered, so there is something to look at meanwhile.
+  if (await sources.useSample()) {
+    if (wanted === 'file')
+      say('source', 'The file that was open is not in this tab. Showing the sample photo instead.');
+    else if (wanted !== 'sample') await sources.useCamera();
+  }
+}
+
+for (const [id, growth] of Object.entries({ 'zoom-in': 2, 'zoom-out': 0.5, 'zoom-fit': 0 }))
+  onClick(id, () => stage.panes[0] && zoom.move(stage.panes[0].box, growth));
+watchSettings(onSettings);
+watchStepButtons();
+watchSaving(stage, cutout);
+watchLeaving();
+onSettings();
+void openFirstSource();
