@@ -56,8 +56,8 @@ export class Runner {
       this.opened = { backend, segmenter: this.open(backend) };
     }
     const segmenter = await this.opened.segmenter;
-    const start = performance.now();
     if (!segmenter.device) await frame.readPixels();
+    const start = performance.now();
     const segment = (more: SegmentOptions): Promise<Segmentation | ClusterMap> =>
       segmenter.segment(frame.image, { ...options, ...control, ...more });
     try {

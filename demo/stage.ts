@@ -46,6 +46,7 @@ export class Stage {
       for (const runner of this.runners) runner.forgetVideo();
       this.redraw();
     }
+    this.closeOldFrames();
     return this.update();
   }
 
@@ -103,11 +104,18 @@ export class Stage {
       pane.run = runs[index];
       pane.readout.show(runs[index], this.isPlaying);
     }
-    for (const frame of this.openFrames)
-      if (frame !== next.frame && this.openFrames.delete(frame)) frame.bitmap.close();
+    this.closeOldFrames();
     say('work');
     this.draw();
     this.onRuns(runs);
+  }
+
+  private closeOldFrames(): void {
+    for (const frame of this.openFrames) {
+      if (frame === this.frame || frame === this.panes[0]?.run?.frame) continue;
+      this.openFrames.delete(frame);
+      frame.bitmap.close();
+    }
   }
 
   private arrangePanes(count: number): void {

@@ -15,7 +15,7 @@ export function outlineOf(
   visible?: Rectangle,
 ): Outline {
   const { bounds } = shapesOf(result);
-  let [left, top, right, bottom] = [Infinity, Infinity, 0, 0];
+  let [left, top, right, bottom] = [result.width, result.height, 0, 0];
   for (const region of regions) {
     [left, top] = [Math.min(left, bounds[4 * region]), Math.min(top, bounds[4 * region + 1])];
     [right, bottom] = [Math.max(right, bounds[4 * region + 2]), Math.max(bottom, bounds[4 * region + 3])];
@@ -32,7 +32,8 @@ export function outlineOf(
   const labels = new Int32Array(width * height);
   for (let y = 0; y < height; y++) {
     const start = (top + y * step) * result.width + left;
-    for (let x = 0; x < width; x++) labels[y * width + x] = result.labels[start + x * step];
+    if (step === 1) labels.set(result.labels.subarray(start, start + width), y * width);
+    else for (let x = 0; x < width; x++) labels[y * width + x] = result.labels[start + x * step];
   }
   const { coordinates } = selectionToPolygons({ labels, width, height, count: result.count }, regions);
   return coordinates.flat().map((ring) => ring.map(([x, y]) => [left + x * step, top + y * step]));
