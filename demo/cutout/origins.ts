@@ -7,12 +7,6 @@ const REACH = 0.5;
 /** How much nearer in colour another must be, in levels summed over red, green and blue. */
 const MARGIN = 8;
 
-/** For each label of `next`, the label of `last` that the library says it continues, or -1. */
-function trackedOrigins(last: Segmentation, next: Segmentation): ArrayLike<number> {
-  const labelOfId = new Map(Array.from(last.ids ?? [], (id, label) => [id, label]));
-  return Array.from(next.ids ?? [], (id) => labelOfId.get(id) ?? -1);
-}
-
 const knownColors = new WeakMap<Segmentation, Float64Array>();
 
 /** RGBA means. */
@@ -27,7 +21,7 @@ function colorsOf({ result, frame }: Segmented): Float64Array {
  * `last`. One wrong origin on an object's edge would last for good, so a nearby region of a better colour overrules it.
  */
 export function originsOf(last: Segmented, next: Segmented, isWarm: boolean): number[] {
-  const tracked = isWarm ? trackedOrigins(last.result, next.result) : [];
+  const tracked = (isWarm && next.result.origins) || [];
   const [lastColors, colors] = [colorsOf(last), colorsOf(next)];
   const { width, height, count } = next.result;
   const reach = REACH * Math.sqrt((width * height) / count);

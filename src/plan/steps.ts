@@ -23,6 +23,7 @@ export function stopAfter<Plan extends Course>(step: StepName, plan: Plan): Plan
   const searches = steps.indexOf(checkChoice('stopAfter', step, steps));
   if (step === 'smooth') return plan;
   if (step === 'merge') return { ...plan, sweeps: 0 };
-  const constants = { ...plan.constants, merged: 0, regionScale: plan.constants.clusterScale };
-  return { ...plan, constants, searches, merge: undefined, sweeps: 0 };
+  // In place, since a copy would have another hidden class in V8, and slow every stage.
+  Object.assign(plan.constants, { merged: 0, regionScale: plan.constants.clusterScale });
+  return { ...plan, searches, merge: undefined, sweeps: 0 };
 }

@@ -64,7 +64,9 @@ export function selectionToPolygons(
   regions: Selection,
   options: PolygonOptions = {},
 ): { type: 'MultiPolygon'; coordinates: Ring[][] } {
-  const inside = new Int32Array(selectionMask(result, regions)).map((flag) => flag - 1);
+  checkLabelMap(result);
+  const sides = Int32Array.from(selectionFlags(result, regions), (flag) => flag - 1);
+  const inside = mapLabels(result, sides, -1, new Int32Array(result.labels.length));
   return {
     type: 'MultiPolygon',
     coordinates: tracePolygons(splitIntoPieces(inside, result.width, result.height), options),
