@@ -70,7 +70,7 @@ test('Step through holds a frame, explains each step of the real run, and ends a
   await tab.set('step', 1);
   await until(tab.cameraStates).toEqual(['ended']);
   await tab.settle();
-  const { columns, rows } = describePlan({ width: 320, height: 240 });
+  const { columns, rows, steps: names } = describePlan({ width: 320, height: 240 });
   expect(await tab.text('#step-note')).toContain(`${columns * rows} clusters`);
   expect(new Set(await tab.saved('labels')).size).toBeGreaterThan(0.9 * columns * rows);
 
@@ -89,6 +89,7 @@ test('Step through holds a frame, explains each step of the real run, and ends a
     await tab.settle();
   }
   expect(steps.map(({ caption }) => caption).join()).toMatch(/Seeds.*Assignment 1.*Update 1.*Assignment 2.*Merge/);
+  expect(steps.at(-1).caption).toBe(names.includes('smooth') ? 'fast · Smoothing' : 'fast · Merge');
   expect(await tab.property('#step', 'max')).toBe(String(steps.length));
   expect(new Set(await tab.saved('labels')).size).toBe(400);
   await tab.page.click('#step-close');
