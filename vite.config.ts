@@ -106,6 +106,7 @@ const MODES: Record<string, ViteUserConfig> = {
   demo,
   bench: script('bench', 'bench/speed.ts'),
   quality: script('quality', 'bench/quality.ts'),
+  tune: script('tune', 'bench/tune.ts'),
 };
 
 export default defineConfig(({ mode }) => ({

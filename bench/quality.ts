@@ -1,14 +1,16 @@
 // Scores the methods on a BSDS500 folder: DIR/images/ID.jpg, and DIR/truth/ID-N.png for annotator N.
-import { readdir, readFile, writeFile } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Command } from 'commander';
 import { createSegmenter, evaluate, type MethodName, type Scores } from 'webgpu-slic';
-import { readImage } from 'webgpu-slic/node';
 import { METHOD_NAMES } from '../src/base/options.js';
 import { makeTask } from './cut-out-tasks.js';
+import { readDataset } from './dataset.js';
 import { type CutOutScore, cutOutTable, readTask, scoreCutOuts } from './quality-cut-outs.js';
 import { type Curve, plot } from './quality-plot.js';
+import { sceneTable } from './quality-scenes.js';
 import { videoErrors } from './quality-video.js';
+import { makeScenes } from './scenes.js';
 import { type Cell, markdownTable } from './table.js';
 
 type PeerScores = Record<string, Record<string, Record<string, number>>>;
@@ -20,6 +22,7 @@ const command = new Command('bench:quality')
   .option('--counts <LIST>', 'superpixels to ask for', list, ['200', '400', '1200'])
   .option('--peers <FILE>', 'JSON of peer -> count -> boundary_recall, undersegmentation, asa, contour_density')
   .option('--plot <FILE>', 'write error against count as SVG')
+  .option('--no-scenes', 'skip the 1080p scenes')
   .option('--video', 'also compare warm frames with cold ones, after a pan and after a cut')
   .option(
     '--cut-outs [TASKS]',
@@ -33,6 +36,7 @@ const options = command.opts<{
   counts: string[];
   peers?: string;
   plot?: string;
+  scenes: boolean;
   video?: boolean;
   cutOuts?: true | string;
   cutOutCount: number;
@@ -44,17 +48,11 @@ const runs = options.methods.flatMap((method) =>
 const cpu = await createSegmenter({ backend: 'cpu' });
 let video = [0, 0, 0, 0];
 const cutOuts: CutOutScore[] = [];
-const truthFiles = (await readdir(join(folder, 'truth'))).sort();
-const imageFiles = (await readdir(join(folder, 'images'))).filter((name) => !name.startsWith('.'));
-for (const file of imageFiles) {
-  const image = await readImage(join(folder, 'images', file));
-  const names = truthFiles.filter((name) => name.startsWith(`${parse(file).name}-`));
-  if (names.length === 0) command.error(`error: ${file} has no truth in ${join(folder, 'truth')}`);
-  const truths = await Promise.all(names.map((name) => readImage(join(folder, 'truth', name))));
+const pictures = await readDataset(folder);
+for (const { name, image, truths } of pictures) {
   if (options.video) video = (await videoErrors(cpu, image, truths)).map((error, at) => video[at] + error);
   const task =
-    options.cutOuts &&
-    (options.cutOuts === true ? makeTask(truths) : await readTask(join(options.cutOuts, parse(file).name)));
+    options.cutOuts && (options.cutOuts === true ? makeTask(truths) : await readTask(join(options.cutOuts, name)));
   if (task) {
     const result = await cpu.segment(image, { method: 'precise', superpixels: options.cutOutCount });
     cutOuts.push(...scoreCutOuts(result, image, task));
@@ -97,13 +95,15 @@ const rows = options.counts.flatMap((count): Cell[][] => [
       '',
     ]),
 ]);
-console.log(`${imageFiles.length} images\n`);
+console.log(`${pictures.length} images\n`);
 console.log(
   markdownTable(
     ['Asked', 'Method', 'Delivered', 'Underseg.', 'Recall', 'Density', 'ASA', 'Compactness', 'Expl. variation'],
     rows,
   ),
 );
+
+if (options.scenes) console.log(await sceneTable(cpu, await makeScenes(pictures), options.methods));
 
 if (options.video) {
   const shares = [video[0] / video[1], video[2] / video[3]].map((share) => share.toFixed(3));

@@ -1,4 +1,5 @@
 // Joins each speck to one neighbour. A speck makes one link, so two larger pieces never meet through it.
+// Here and in `pieces`, `clusters` are the subclusters, if the job has them.
 
 @compute @workgroup_size(WORKGROUP)
 fn count(invocation: Invocation) {
@@ -7,6 +8,9 @@ fn count(invocation: Invocation) {
     return;
   }
   let root = findRoot(item);
+  if (root != item) {
+    atomicStore(&pieceOf[item], ~root);
+  }
   // Past the limit the area no longer matters, which spares most atomics.
   if (atomicLoad(&pieceOf[root]) <= params.speckArea) {
     atomicAdd(&pieceOf[root], 1);
@@ -21,7 +25,7 @@ fn join(invocation: Invocation) {
     return;
   }
   let area = atomicLoad(&pieceOf[item]);
-  if (area == 0 || area > params.speckArea) {
+  if (area <= 0 || area > params.speckArea) {
     return;
   }
   var least = 0x7fffffff;
@@ -36,5 +40,14 @@ fn join(invocation: Invocation) {
     closest = select(closest, neighbor, gap < least);
     least = min(least, gap);
   }
-  unite(item, closest);
+  if (area >= params.vividArea && least >= params.vividContrast) {
+    return;
+  }
+  // Specks join each other only within a cell, or a fine pattern would chain up into one vast piece.
+  let note = atomicLoad(&pieceOf[closest]);
+  let host = select(closest, ~note, note < 0);
+  let isInCell = all(toPixels(placeOf(host)) / params.cellSize == toPixels(placeOf(item)) / params.cellSize);
+  if (isInCell || atomicLoad(&pieceOf[host]) > params.speckArea) {
+    unite(item, host);
+  }
 }

@@ -15,8 +15,10 @@ fn main(invocation: Invocation) {
   }
   let at = item * (3 + params.channels);
   let count = f32(loadSum(item, SUM_COUNT).x);
-  summary[at] = meanOf(item, SUM_X);
-  summary[at + 1] = meanOf(item, SUM_Y);
+  // A sample's position is its block's first pixel.
+  let toMiddle = select(0, f32((1i << u32(params.shift)) - 1) / 2, count > 0);
+  summary[at] = meanOf(item, SUM_X) + toMiddle;
+  summary[at + 1] = meanOf(item, SUM_Y) + toMiddle;
   summary[at + 2] = ldexp(count, 2 * params.shift);
   for (var channel = 0; channel < params.channels; channel++) {
     let value = meanOf(item, SUM_COLOR + channel) * units[channel].x + units[channel].y;

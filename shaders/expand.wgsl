@@ -1,40 +1,32 @@
-// Doubles the resolution. A new pixel takes the region of a labelled 4-neighbour, and two neighbours
-// that agree stay joined, so every region remains one piece.
+// Doubles the resolution. A new cell that faces another region weighs it against its own, by its middle pixel's
+// colour and by a vote of the 3 x 3 parents around it. The vote alone draws smooth curves.
+const DOUBLINGS = 1u;
 
-// The region of a pixel between the two that lie `offset` before and after it.
-fn between(place: vec2i, offset: vec2i) -> i32 {
-  let reach = pixelAt(offset);
-  return settle(place, -reach, select(-reach, reach, inImage(place + offset)), 0);
+// `facing` points from the parent's middle to the cell.
+fn votesFor(region: i32, ring: ptr<function, array<i32, 8>>, facing: vec2i) -> i32 {
+  var votes = 0;
+  for (var neighbor = 0; neighbor < 8; neighbor++) {
+    let offset = ringOffset(neighbor);
+    let weights = select(select(vec2i(FAR_VOTE), vec2i(NEAR_VOTE), offset == facing), vec2i(OWN_VOTE), offset == vec2i(0));
+    votes += select(0, weights.x * weights.y, (*ring)[neighbor] == region);
+  }
+  return votes;
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn sides(invocation: Invocation) {
-  let item = itemOf(invocation);
-  if (item >= params.items) {
-    return;
+fn chooseSide(place: vec2i, own: i32) -> i32 {
+  let parent = place >> vec2u(1);
+  let facing = 2 * (place & vec2i(1)) - 1;
+  let beside = drafted(parent + vec2i(facing.x, 0));
+  let beyond = drafted(parent + vec2i(0, facing.y));
+  if (beside == own && beyond == own) {
+    return STAYS;
   }
-  let corner = placeOf(item) * 2 * params.step;
-  for (var axis = 0; axis < 2; axis++) {
-    let offset = vec2i(1 - axis, axis) * params.step;
-    if (inImage(corner + offset)) {
-      labels[pixelAt(corner + offset)] = between(corner + offset, offset);
-    }
-  }
-}
-
-// A middle follows its top and bottom where they agree, and else chooses between left and right.
-@compute @workgroup_size(WORKGROUP)
-fn middles(invocation: Invocation) {
-  let item = itemOf(invocation);
-  let place = (placeOf(item) * 2 + 1) * params.step;
-  if (item >= params.items || !inImage(place)) {
-    return;
-  }
-  let pixel = pixelAt(place);
-  let down = params.step * params.width;
-  var region = labels[pixel - down];
-  if (place.y + params.step < params.height && labels[pixel + down] != region) {
-    region = between(place, vec2i(params.step, 0));
-  }
-  labels[pixel] = region;
+  var ring = draftedRing(parent);
+  let across = select(votesFor(beside, &ring, facing), 0, beside == own);
+  let down = select(votesFor(beyond, &ring, facing), 0, beyond == own);
+  let votes = votesFor(own, &ring, facing) + OWN_VOTE * OWN_VOTE - max(across, down);
+  let lead = (votes * params.smoothness) >> VOTE_SHIFT;
+  let side = select(1 - facing.x, 2 - facing.y, down > across);
+  let rival = ring[2 * side];
+  return select(STAYS, side, lead < gapBetween(own, rival) && prefers(place, own, rival, lead));
 }

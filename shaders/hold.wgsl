@@ -14,6 +14,7 @@ fn release(start: vec2i, end: vec2i) {
       clusters[sample] = select(UNASSIGNED, MASKED, isMasked(sample));
       for (var at = sample * params.groups; at < (sample + 1) * params.groups; at++) {
         features[at] = fresh[at];
+        features[at + params.plainOffset * params.groups] = fresh[at + params.plainOffset * params.groups];
       }
     }
   }
@@ -43,9 +44,10 @@ fn main(invocation: Invocation) {
   for (var row = start.y; row < end.y; row++) {
     for (var column = start.x; column < end.x; column++) {
       let sample = sampleAt(vec2i(column, row));
+      let plain = sample + params.plainOffset;
       var change = 0;
       for (var group = 0; group < params.groups; group++) {
-        let gap = unpackGroup(fresh[sample * params.groups + group]) - feature(sample, group);
+        let gap = unpackGroup(fresh[plain * params.groups + group]) - feature(plain, group);
         change += total(abs(gap));
         shifted += select(vec3i(0), gap.xyz, group == 0);
       }

@@ -1,16 +1,48 @@
 // Gives each lattice sample its feature. A masked sample's is zero, so hidden colour never counts.
 
-// On a coarse lattice a sample is 4/16 its own pixel and 3/16 each diagonal neighbour, which quiets
-// texture. A neighbour that is `blurLimit` or more away counts as the pixel itself, so edges stay sharp.
-fn blurredLevels(place: vec2i, group: i32) -> vec4i {
-  let own = loadLevels(pixelAt(place), group);
-  var sum = 16 * own + 8;
-  for (var corner = 0; corner < 4 && params.shift > 0; corner++) {
-    let neighbor = clamp(place + vec2i(2 * (corner & 1), corner & 2) - 1, vec2i(0), vec2i(params.width, params.height) - 1);
-    let gap = loadLevels(pixelAt(neighbor), group) - own;
-    sum += select(vec4i(0), 3 * gap, all(gap >= vec4i(-params.blurLimit)) && all(gap < vec4i(params.blurLimit)));
+// A sample is the mean of a grid of probes in its block. Those unlike the middle one count as the middle one, so
+// edges stay sharp. But where nearly all around the block is like the middle, they are a line or a spot, and the
+// sample is their mean.
+
+fn levelsAt(place: vec2i, group: i32) -> vec4i {
+  return loadLevels(pixelAt(clamp(place, vec2i(0), vec2i(params.width, params.height) - 1)), group);
+}
+
+fn isLike(levels: vec4i, middle: vec4i) -> bool {
+  return all(levels - middle >= vec4i(-params.likeLimit)) && all(levels - middle < vec4i(params.likeLimit));
+}
+
+// The sample's levels, and the plain mean of its probes.
+fn sampleLevels(corner: vec2i, group: i32) -> array<vec4i, 2> {
+  let step = 1i << u32(params.shift);
+  let spacing = step / params.probes;
+  let first = corner + spacing / 2;
+  let middlePlace = min(first + params.probes / 2 * spacing, vec2i(params.width, params.height) - 1);
+  let middle = levelsAt(middlePlace, group);
+  let probes = params.probes * params.probes;
+  var sum = vec4i(0);
+  var unlikeSum = vec4i(0);
+  var unlike = 0;
+  for (var probe = 0; probe < probes; probe++) {
+    let levels = levelsAt(first + vec2i(probe % params.probes, probe / params.probes) * spacing, group);
+    if (isLike(levels, middle)) {
+      sum += levels;
+    } else {
+      unlikeSum += levels;
+      unlike++;
+    }
   }
-  return sum >> vec4u(4);
+  var unlikeAround = 0;
+  for (var around = 0; around < 9 && unlike > 0; around++) {
+    let place = middlePlace + (vec2i(around % 3, around / 3) - 1) * AROUND_STEPS * step;
+    unlikeAround += i32(!isLike(levelsAt(place, group), middle));
+  }
+  let isThin = unlike > 0 && unlikeAround <= MOST_UNLIKE_AROUND;
+  return array(select((sum + unlike * middle) / probes, unlikeSum / max(unlike, 1), isThin), (sum + unlikeSum) / probes);
+}
+
+fn storeFeature(sample: i32, group: i32, color: vec4i) {
+  features[sample * params.groups + group] = vec2u(color.xz | (color.yw << vec2u(16)));
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -22,8 +54,11 @@ fn main(invocation: Invocation) {
   let place = toPixels(placeOf(item));
   let hidden = isMasked(pixelAt(place));
   for (var group = 0; group < params.groups; group++) {
-    let color = select(vec4u(toFeature(blurredLevels(place, group))), vec4u(0), hidden);
-    features[item * params.groups + group] = color.xz | (color.yw << vec2u(16));
+    let levels = sampleLevels(place, group);
+    storeFeature(item, group, select(toFeature(levels[0]), vec4i(0), hidden));
+    if (params.plainOffset != 0) {
+      storeFeature(item + params.plainOffset, group, toFeature(levels[1]));
+    }
   }
   if (params.warm == 0) {
     clusters[item] = select(UNASSIGNED, MASKED, hidden);

@@ -1,4 +1,4 @@
-// Numbers the pieces in raster order, and sums each one's area, position and colour.
+// Numbers the pieces in raster order, and sums each one's area, position, colour and texture.
 
 fn pieceAt(place: vec2i) -> i32 {
   if (!onLattice(place) || clusters[sampleAt(place)] == MASKED) {
@@ -20,10 +20,16 @@ fn sum(invocation: Invocation) {
     return;
   }
   accumulate(piece, place, 1);
-  if (atomicLoad(&parents[item]) == item) {
+  if (params.textureLimit != 0 && place.x + 1 < params.latticeWidth && clusters[item + 1] != MASKED) {
+    addSum(piece, PIECE_TEXTURE, min(abs(feature(item, 0).x - feature(item + 1, 0).x), params.textureLimit));
+  }
+  if (atomicLoad(&parents[item]) != item) {
+    return;
+  }
+  atomicStore(&sums[sumAt(piece, PIECE_CLUSTER)], u32(clusters[item]));
+  if (params.vlfeat != 0) {
     let above = pieceAt(place - vec2i(0, 1));
     let left = pieceAt(place - vec2i(1, 0));
-    atomicStore(&sums[sumAt(piece, PIECE_CLUSTER)], u32(clusters[item]));
     atomicStore(&sums[sumAt(piece, PIECE_BEFORE)], u32(select(select(piece, left, left >= 0), above, above >= 0)));
   }
 }

@@ -1,4 +1,4 @@
-// Writes each lattice sample's region, or cluster, to its pixel.
+// Gives each lattice sample its region, or cluster.
 @group(0) @binding(10) var<storage, read> pieceOf: array<i32>;
 @group(0) @binding(19) var<storage, read> regionOf: array<i32>;
 
@@ -12,5 +12,5 @@ fn main(invocation: Invocation) {
   if (params.merged != 0 && label >= 0) {
     label = regionOf[label];
   }
-  labels[pixelAt(toPixels(placeOf(item)))] = label;
+  labels[item] = label;
 }

@@ -1,4 +1,4 @@
-// Seeds every cell; in a warm frame, those whose middle has been replaced, so that new colours find a centre.
+// Seeds every cell; in a warm frame, those whose seed has been replaced, so that new colours find a centre.
 @group(0) @binding(14) var<storage, read> tiles: array<i32>;
 
 @compute @workgroup_size(WORKGROUP)
@@ -8,7 +8,7 @@ fn main(invocation: Invocation) {
     return;
   }
   let cell = placeOf(item);
-  if (params.warm == 0 || (tiles[tileAt(cellMiddle(cell))] & REPLACED) != 0) {
+  if (params.warm == 0 || (tiles[tileAt(seedPlace(cell))] & REPLACED) != 0) {
     seedCluster(cell);
   }
 }

@@ -26,7 +26,8 @@ fn moveCenter(cluster: i32) {
   let x = meanPosition(cluster, SUM_X, max(count, 1));
   let y = meanPosition(cluster, SUM_Y, max(count, 1));
   let whole = vec2i(x[0], y[0]);
-  let drifted = any(abs(whole - cell * params.cellSize - params.cellSize / 2) > vec2i(3 * params.cellSize / 8));
+  let seed = cell * params.cellSize + params.cellSize / 2 + staggerOf(cell) * (params.cellSize / 4);
+  let drifted = any(abs(whole - seed) > vec2i(3 * params.cellSize / 8));
   if (params.reseed != 0 && (count == 0 || drifted)) {
     seedCluster(cell);
     return;

@@ -1,5 +1,6 @@
 // Both backends share the plan and the merge, so parity cannot see a change there. These hashes can.
-// After a deliberate change to `fast` or `precise`, renew theirs with `vitest run golden -u`. The others never change.
+// After a deliberate change to `fast` or `precise`, renew theirs with `vitest run golden -u`. The others never change,
+// but for the hierarchy, which is built by the merge of `precise`.
 import { expect, test } from 'vitest';
 import { createSegmenter } from 'webgpu-slic';
 import { goldenHashes } from './support/golden.js';

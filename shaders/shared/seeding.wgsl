@@ -14,18 +14,23 @@ fn gradient(place: vec2i) -> u32 {
   return sum;
 }
 
-// In lattice coordinates.
-fn cellMiddle(cell: vec2i) -> vec2i {
-  let size = vec2i(params.width, params.height);
-  let start = cell * params.cellSize;
-  let offset = select(min(vec2i(params.cellSize), size - start) / 2, vec2i((params.cellSize + 1) / 2), params.vlfeat != 0);
-  let shift = u32(params.shift);
-  return min(start + offset + (1i << shift) / 2, size - 1) >> vec2u(shift);
+// Quarters of a cell by which a seed lies off its cell's middle.
+fn staggerOf(cell: vec2i) -> vec2i {
+  return vec2i(params.staggered * (2 * (cell.y & 1) - 1), 0);
 }
 
-// Puts a cluster's centre in the middle of its cell, or at the lowest gradient around it.
+// In lattice coordinates.
+fn seedPlace(cell: vec2i) -> vec2i {
+  let size = vec2i(params.width, params.height);
+  let start = cell * params.cellSize;
+  let span = min(vec2i(params.cellSize), size - start);
+  let offset = select(span / 2 + staggerOf(cell) * (span / 4), vec2i((params.cellSize + 1) / 2), params.vlfeat != 0);
+  return min(start + offset, size - 1) >> vec2u(u32(params.shift));
+}
+
+// Puts a cluster's centre at its cell's seed, or at the lowest gradient around it.
 fn seedCluster(cell: vec2i) {
-  let middle = cellMiddle(cell);
+  let middle = seedPlace(cell);
   var best = middle;
   if (params.perturb != 0) {
     // Ties go to the middle; VLFeat gives them to the first in raster order.

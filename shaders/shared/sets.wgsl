@@ -1,7 +1,7 @@
 // Lock-free union-find over the samples. Links only ever point to a lower index, so a root is its
 // set's first sample, whatever order the threads run in.
 @group(0) @binding(9) var<storage, read_write> parents: array<atomic<i32>>;
-// Per sample: the area of the piece that it is the root of; after `measure`, its piece.
+// Per sample: a root's area, or the complement of another's root; after `measure`, its piece.
 @group(0) @binding(10) var<storage, read_write> pieceOf: array<atomic<i32>>;
 
 fn findRoot(sample: i32) -> i32 {

@@ -70,7 +70,8 @@ export function arraysOf(buffers: Buffers, constants: Constants, borderTable: Bo
   for (const own of buffers) {
     // Clusters that are not merged are their own regions.
     const regionCenters = constants.merged ? (own.regionCenters ?? EMPTY.regionCenters) : own.centers;
-    threads.push({ constants, ...common, ...own, regionCenters } as Arrays);
+    const subclusters = constants.outlierGap ? own.subclusters : own.clusters;
+    threads.push({ constants, ...common, ...own, regionCenters, subclusters } as Arrays);
   }
   return threads;
 }

@@ -29,6 +29,7 @@ export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, { con
       features,
       fresh: features,
       clusters: pieceOf,
+      blocks: new Int32Array(0),
     },
     pass('lab'),
     0,

@@ -1,18 +1,21 @@
 import type { Lifetime } from '../plan/buffers.js';
 import type { Pass, Stage } from '../plan/passes.js';
 import type { Arrays, RowsStep } from './arrays.js';
-import { absorb } from './stages/absorb.js';
+import { MOVE_TURNS, takeOuterTurn } from './moves.js';
+import { chooseHosts, joinHosts, sumAreas } from './stages/absorb.js';
 import { assign } from './stages/assign.js';
 import { blur } from './stages/blur.js';
 import { borders, gatherBorders } from './stages/borders.js';
 import { converge } from './stages/converge.js';
 import { convert } from './stages/convert.js';
-import { expand, expandTopRows } from './stages/expand.js';
+import { expand } from './stages/expand.js';
 import { fill } from './stages/fill.js';
 import { hold } from './stages/hold.js';
+import { interpolate } from './stages/interpolate.js';
 import { lab } from './stages/lab.js';
 import { finishPieces, measure, numberPieces } from './stages/measure.js';
 import { number } from './stages/number.js';
+import { outliers } from './stages/outliers.js';
 import { paint } from './stages/paint.js';
 import { findFragments, joinBands } from './stages/pieces.js';
 import { refine } from './stages/refine.js';
@@ -30,6 +33,10 @@ export type Step =
   | { whole: RowsStep<keyof Arrays> }
   | { reserve: Lifetime };
 
+const MOVES: Step[] = /* @__PURE__ */ Array.from({ length: MOVE_TURNS }, (_, turn) => ({
+  rows: takeOuterTurn(turn),
+}));
+
 export const STEPS: Record<Stage, Step[]> = {
   convert: [{ rows: convert }],
   blur: [{ rows: blur }],
@@ -40,12 +47,14 @@ export const STEPS: Record<Stage, Step[]> = {
   fill: [{ rows: fill }],
   update: [{ rows: update }],
   converge: [{ once: converge }],
+  outliers: [{ rows: outliers }],
   pieces: [{ rows: findFragments }, { once: joinBands }],
-  absorb: [{ once: absorb }],
+  absorb: [{ once: sumAreas }, { rows: chooseHosts }, { once: joinHosts }],
   measure: [{ once: numberPieces }, { reserve: 'graph' }, { rows: measure }, { once: finishPieces }],
   borders: [{ rows: borders }, { once: gatherBorders }],
   paint: [{ rows: paint }],
-  expand: [{ once: expandTopRows }, { rows: expand }],
-  refine: [{ rows: refine }],
+  expand: [{ rows: expand }, ...MOVES],
+  interpolate: [{ rows: interpolate }],
+  refine: [{ rows: refine }, ...MOVES],
   number: [{ whole: number }],
 };

@@ -1,6 +1,17 @@
 import type { Pixels } from '../plan/backend.js';
 import type { BufferName, Sizes } from '../plan/buffers.js';
-import { COUNT_BORDERS, COUNT_PIECES, COUNT_REGIONS, chunksFor, SLOTS_PER_PIECE, WORKGROUP } from '../plan/layout.js';
+import {
+  COUNT_BORDERS,
+  COUNT_PIECES,
+  COUNT_REGIONS,
+  chunksFor,
+  HALO_HEIGHT,
+  HALO_WIDTH,
+  SLOTS_PER_PIECE,
+  WINDOW_HEIGHT,
+  WINDOW_WIDTH,
+  WORKGROUP,
+} from '../plan/layout.js';
 import { extentOf, type Pass, pass } from '../plan/passes.js';
 import type { Phase } from '../plan/phases.js';
 import { texelFlags } from './image-texture.js';
@@ -33,6 +44,8 @@ export interface Dispatch {
   entryPoint: string;
   pass: Pass;
   settings: Partial<typeof DISPATCH_SETTINGS> & { items: number };
+  /** Cells that it visits, where a thread has several. */
+  load?: number;
   /** Buffers to zero first. */
   clear?: BufferName[];
   /** Buffers to bind in place of the shader's own names. */
@@ -60,7 +73,9 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
   });
   const scan = (bits: number, totalAt: number, rankedRegions = 0): Dispatch =>
     run('main', { shader: 'scan', settings: { items: WORKGROUP, chunks: chunksFor(bits), totalAt, rankedRegions } });
-  const centers: Partial<Dispatch> = constants.merged ? { aliases: { centers: 'regionCenters' } } : {};
+  const subclusters: Partial<Dispatch> = constants.outlierGap ? { aliases: { clusters: 'subclusters' } } : {};
+  const levels: Dispatch['aliases'] = pass.swapped ? { labels: 'draft', draft: 'labels' } : {};
+  const regionAliases = { ...levels, centers: constants.merged ? 'regionCenters' : 'centers' } as const;
 
   switch (stage) {
     case 'blur':
@@ -68,9 +83,12 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
     case 'lab':
       return [run('main', pass.warm ? { aliases: { features: 'fresh' } } : {})];
     case 'pieces':
-      return [run('start', { clear: ['marks', 'pieceSums', 'keys', 'slots'] }), run('link')];
+      return [
+        run('start', { clear: ['marks', 'pieceSums', 'keys', 'slots'], ...subclusters }),
+        run('link', subclusters),
+      ];
     case 'absorb':
-      return [run('count'), run('join')];
+      return [run('count', subclusters), run('join', subclusters)];
     case 'measure':
       return [scan(items, COUNT_PIECES), run('sum', { aliases: { sums: 'pieceSums' } })];
     case 'borders':
@@ -81,11 +99,16 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
         run('list', {}, slotCount),
       ];
     case 'paint':
-      return [run('main', constants.merged ? {} : { aliases: { pieceOf: 'clusters' } })];
+      return [run('main', { aliases: { ...levels, pieceOf: constants.merged ? 'pieceOf' : 'clusters' } })];
+    case 'interpolate':
+      return [run('main', { aliases: regionAliases })];
     case 'expand':
-      return [run('sides', centers), run('middles', centers)];
-    case 'refine':
-      return [run('main', centers)];
+    case 'refine': {
+      const windowsAcross = Math.ceil(across / 2 / (WINDOW_WIDTH - 2 * HALO_WIDTH));
+      const windows = windowsAcross * Math.ceil((2 * down) / (WINDOW_HEIGHT - 2 * HALO_HEIGHT));
+      const settings = { items: windows * WORKGROUP, across: windowsAcross };
+      return [run('main', { aliases: regionAliases, settings, load: windows * WINDOW_WIDTH * WINDOW_HEIGHT })];
+    }
     case 'number': {
       const words = Math.ceil(sizes.framePixels / (narrow ? 2 : 1));
       const publish = run('publish', { settings: { items: words, across: constants.frameWidth, narrow: +narrow } });
@@ -128,7 +151,7 @@ export function slicesOf(dispatches: Dispatch[], groups: number): Dispatch[][] {
   const slices: Dispatch[][] = [[]];
   let load = 0;
   for (const dispatch of dispatches) {
-    const cost = dispatch.settings.items * groups;
+    const cost = (dispatch.load ?? dispatch.settings.items) * groups;
     if (load > 0 && (load + cost > SLICE_ITEMS || slices[slices.length - 1].length === SLICE_DISPATCHES)) {
       slices.push([]);
       load = 0;

@@ -77,7 +77,10 @@ export class Recorder {
 
   private bindGroup(pipelines: Pipelines, { shader, aliases }: Dispatch): GPUBindGroup {
     const { layout, bindings } = pipelines.shader(shader);
-    const resources = bindings.map(({ name }) => this.external[name] ?? this.buffers.get(aliases?.[name] ?? name));
+    const resources = bindings.map(({ name: own }) => {
+      const name = aliases?.[own] ?? own;
+      return this.external[name] ?? this.buffers.get(name);
+    });
     const kept = this.bindGroups.get(shader) ?? [];
     const found = kept.find((entry) => entry.resources.every((resource, index) => resource === resources[index]));
     if (found) return found.group;

@@ -1,7 +1,18 @@
 import { sized } from '../base/arrays.js';
 import { inSlices, type Work } from '../base/pacer.js';
 import { HEADROOM } from '../plan/buffers.js';
-import { BORDER_FIELDS, PIECE_BEFORE, SUM_COLOR, SUM_COUNT, SUM_X, SUM_Y, sumStride } from '../plan/layout.js';
+import {
+  BORDER_FIELDS,
+  CHROMA_BIAS,
+  CONTRAST_SHIFT,
+  PIECE_BEFORE,
+  PIECE_TEXTURE,
+  SUM_COLOR,
+  SUM_COUNT,
+  SUM_X,
+  SUM_Y,
+  sumStride,
+} from '../plan/layout.js';
 import type { CountRule, MergeRule } from '../plan/merge-rule.js';
 import { BorderTable } from './border-table.js';
 import type { PieceGraph } from './piece-graph.js';
@@ -16,6 +27,8 @@ const FIRST_BUCKET = (1023 - 32) << (20 - BUCKET_SHIFT);
 const BUCKETS = 256 << (20 - BUCKET_SHIFT);
 /** Oversize joins come after all others, smallest first. */
 const OVERSIZE_PENALTY = 2 ** 160;
+/** The merge starts again if they leave a region of this many times the largest area. */
+const MOST_OVERSIZE = 1.3;
 /** Borders handled between pauses. */
 const BATCH = 1 << 16;
 
@@ -25,8 +38,18 @@ export interface MergeBias {
   discount: number;
 }
 
-/** A record of means: area, x, y, then the channels. */
-export const MEAN_COLOR = 3;
+/** A record of means: area, x, y, texture, then the channels. */
+const MEAN_TEXTURE = 3;
+export const MEAN_COLOR = 4;
+
+/** A band's length is over this many times its width, and under this share of its difference shows at its border. */
+const BAND = { elongation: 2.5, shown: 0.5 };
+
+/** How much a region is like a band along a blurred edge, from 0. `contrast` is summed along its border with another. */
+function banding(difference: number, length: number, contrast: number, area: number): number {
+  const shown = contrast / (length * (Math.min(difference / 2 ** CONTRAST_SHIFT, 255) + 1 / 256));
+  return Math.max(1 - shown / BAND.shown, 0) * Math.max((length * length) / area - BAND.elongation, 0);
+}
 
 /**
  * Greedy merging on a bucket queue of borders. A border is priced again when its turn comes and
@@ -58,6 +81,22 @@ export class Merger {
   private readonly costBits = new Int32Array(this.cost.buffer);
 
   *merge(graph: PieceGraph, rule: MergeRule, bias?: MergeBias): Work {
+    yield* this.mergeOnce(graph, rule, bias);
+    if (rule.kind !== 'count' || this.count !== rule.target) return;
+    // A ground that has grown to its limit must still take in the islands on it. A lower limit leaves room for them.
+    for (let share = 1 / 2; share >= 1 / 4 && this.hasRegionOver(MOST_OVERSIZE * rule.largestArea); share /= 2)
+      yield* this.mergeOnce(graph, { ...rule, largestArea: share * rule.largestArea }, bias);
+  }
+
+  private hasRegionOver(area: number): boolean {
+    const { parents, means, stride } = this;
+    for (let piece = 0; piece < this.pieces; piece++) {
+      if (parents[piece] === piece && means[piece * stride] > area) return true;
+    }
+    return false;
+  }
+
+  private *mergeOnce(graph: PieceGraph, rule: MergeRule, bias?: MergeBias): Work {
     this.reserve(graph);
     yield* inSlices(1, graph.count, (start, end) => this.load(graph, start, end));
     this.countRule = rule.kind === 'count' ? rule : undefined;
@@ -109,6 +148,7 @@ export class Merger {
       means[to] = sums[from + SUM_COUNT];
       means[to + 1] = sums[from + SUM_X] * share;
       means[to + 2] = sums[from + SUM_Y] * share;
+      means[to + MEAN_TEXTURE] = sums[from + PIECE_TEXTURE] * share;
       for (let channel = 0; channel < stride - MEAN_COLOR; channel++) {
         means[to + MEAN_COLOR + channel] = channel < channels ? sums[from + SUM_COLOR + channel] * share : 0;
       }
@@ -147,15 +187,35 @@ export class Merger {
     if (area > rule.largestArea) return area * area * OVERSIZE_PENALTY;
     const across = means[first + 1] - means[second + 1];
     const down = means[first + 2] - means[second + 2];
-    let gap = rule.base + rule.pull * (across * across + down * down);
-    gap += Math.abs(means[first + 3] - means[second + 3]) + Math.abs(means[first + 4] - means[second + 4]);
-    for (let field = 5; field < this.stride; field++) gap += Math.abs(means[first + field] - means[second + field]);
-    // (gap + mean contrast) * n1 * n2 / (area^0.75 * sqrt(length * brightness)): small regions and long borders go first.
+    const one = first + MEAN_COLOR;
+    const other = second + MEAN_COLOR;
+    let chroma = Math.abs(means[one + 1] - means[other + 1]) + Math.abs(means[one + 2] - means[other + 2]);
+    for (let channel = 3; channel < this.stride - MEAN_COLOR; channel++)
+      chroma += Math.abs(means[one + channel] - means[other + channel]);
+    const brightness = 1 + rule.glare * (means[one] + means[other]);
+    const saturation =
+      1 +
+      rule.saturation *
+        (Math.abs(means[one + 1] + means[other + 1] - 2 * CHROMA_BIAS) +
+          Math.abs(means[one + 2] + means[other + 2] - 2 * CHROMA_BIAS));
+    const gap =
+      rule.base +
+      rule.pull * (across * across + down * down) +
+      rule.textureWeight * Math.abs(means[first + MEAN_TEXTURE] - means[second + MEAN_TEXTURE]) +
+      (rule.lightnessWeight * Math.abs(means[one] - means[other])) / brightness +
+      (rule.chromaWeight * chroma) / saturation;
+    // gap * n1 * n2 / area^0.75 * sqrt(contrast / (length * brightness)): small regions and long, faint borders go first.
     const length = borders[at + 2];
-    const above = (gap * length + rule.contrastWeight * borders[at + 3]) * means[first] * means[second];
-    const below =
-      area * length * length * (length + rule.slack) * (1 + rule.glare * (means[first + 3] + means[second + 3]));
-    return (above * above * (above * above)) / (below * below * area);
+    let weighted = gap * means[first] * means[second];
+    if (rule.bandDiscount > 0) {
+      const difference = Math.abs(means[one] - means[other]) + chroma;
+      weighted /=
+        1 + rule.bandDiscount * banding(difference, length, borders[at + 3], Math.min(means[first], means[second]));
+    }
+    const squared =
+      (weighted * weighted * (length + rule.contrastWeight * borders[at + 3])) /
+      (area * length * (length + rule.slack) * brightness);
+    return (squared * squared) / area;
   }
 
   private colorCost(first: number, second: number): number {

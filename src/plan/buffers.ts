@@ -7,6 +7,7 @@ import {
   centerStride,
   MOST_BANDS,
   markWords,
+  moveListLength,
   SCALING_FIELDS,
   SLOTS_PER_PIECE,
   sumStride,
@@ -35,7 +36,7 @@ export interface BufferSpec<Data extends Numbers = Numbers> {
 }
 
 /** `pieces` is how many there is room for, and `regions` how many the merge left. */
-export function sizesOf({ constants, merge }: Plan, start: Start, pieces: number, regions: number) {
+export function sizesOf({ constants, merge, sweeps }: Plan, start: Start, pieces: number, regions: number) {
   const { width, height, latticeWidth, latticeHeight, groups, columns, rows, tileColumns } = constants;
   return {
     constants,
@@ -48,6 +49,8 @@ export function sizesOf({ constants, merge }: Plan, start: Start, pieces: number
     framePixels: constants.frameWidth * constants.frameHeight,
     samples: latticeWidth * latticeHeight,
     mergedSamples: merge ? latticeWidth * latticeHeight : 0,
+    /** Whether `refine` or `expand` runs. */
+    hasMoves: sweeps > 0 || constants.shift > 0,
     tiles: tileColumns * Math.ceil(latticeHeight / TILE),
     clusters: columns * rows,
     featureLength: 4 * groups,
@@ -73,6 +76,12 @@ function convertedBytes({ constants, pixels, featureLength }: Sizes): number {
   return constants.sampleBytes ? pixels * (constants.byteChannels || 2 * featureLength) : 0;
 }
 
+const featureCount = (n: Sizes): number => (n.samples + n.constants.plainOffset) * n.featureLength;
+
+function draftCells({ constants: { width, height, shift }, hasMoves, pixels }: Sizes): number {
+  return shift > 0 ? Math.ceil(width / 2) * Math.ceil(height / 2) : +hasMoves * pixels;
+}
+
 /** Every buffer of a job. A shader's bindings and a CPU stage's arrays have these names. The GPU holds a float64 sum as two words. */
 export const BUFFERS = {
   // The stages read bytes or levels. On the GPU those are in `source`, which then takes the labels on their way out.
@@ -89,10 +98,11 @@ export const BUFFERS = {
   regionCenters: given(buffer(Int32Array, 'labels', (n) => n.regions * n.centerLength)),
 
   // Clustering. `fresh` holds the features that `hold` compares with the last frame's.
-  features: buffer(Uint16Array, 'frame', (n) => n.samples * n.featureLength),
-  fresh: buffer(Uint16Array, 'frame', (n) => (n.start === 'cold' ? 0 : n.samples * n.featureLength)),
+  features: buffer(Uint16Array, 'frame', featureCount),
+  fresh: buffer(Uint16Array, 'frame', (n) => (n.start === 'cold' ? 0 : featureCount(n))),
   tiles: buffer(Int32Array, 'frame', (n) => n.tiles),
   clusters: buffer(Int32Array, 'frame', (n) => n.samples),
+  subclusters: buffer(Int32Array, 'frame', (n) => n.constants.outlierGap && n.samples),
   centers: buffer(Int32Array, 'frame', (n) => n.clusters * n.centerLength),
   sums: buffer(Float64Array, 'frame', (n) => n.clusters * n.sumLength, 'gpu and thread'),
   counters: buffer(Float64Array, 'frame', () => COUNTERS, 'gpu and thread'),
@@ -102,6 +112,7 @@ export const BUFFERS = {
   parents: buffer(Int32Array, 'frame', (n) => n.mergedSamples),
   areas: buffer(Int32Array, 'frame', (n) => n.mergedSamples, 'cpu'),
   firstSamples: buffer(Int32Array, 'frame', (n) => n.mergedSamples, 'cpu'),
+  hosts: buffer(Int32Array, 'frame', (n) => n.constants.speckArea && n.mergedSamples, 'cpu'),
   fragmentCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
   borderCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
   bandBorders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.fragments, 'cpu'),
@@ -115,12 +126,22 @@ export const BUFFERS = {
   labels: buffer(Int32Array, 'labels', (n) => n.pixels),
   previous: buffer(Int32Array, 'labels', (n) => (n.start === 'held' ? n.pixels : 0)),
   order: buffer(Int32Array, 'labels', (n) => n.regions),
+  // `refine` and `expand` go back and forth between `draft` and `labels`.
+  draft: buffer(Int32Array, 'frame', draftCells),
+  moves: buffer(
+    Int32Array,
+    'labels',
+    (n) => +n.hasMoves * 2 * n.constants.height * moveListLength(n.constants.width),
+    'cpu',
+  ),
 
   // Lists for one row: of the blocks and columns that need a closer look, and of more about each.
   blocks: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'thread'),
+  doubts: buffer(Int32Array, 'frame', (n) => 8 * n.constants.width + 12, 'thread'),
+  changes: buffer(Int32Array, 'frame', (n) => 4 * n.constants.width + 6, 'thread'),
   undecided: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'thread'),
   terms: buffer(Int32Array, 'frame', (n) => 2 * n.constants.width + 3, 'thread'),
-  colors: buffer(Uint16Array, 'frame', (n) => 2 * n.constants.width + 4, 'thread'),
+  colors: buffer(Uint16Array, 'frame', (n) => 8 * n.constants.width + 8, 'thread'),
 };
 
 export type BufferName = keyof typeof BUFFERS;

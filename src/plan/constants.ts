@@ -2,7 +2,7 @@ import type { SegmentOptions } from '../base/options.js';
 import { LINEAR_SUBSTEPS } from './color-tables.js';
 import type { Conversion, conversionConstants } from './conversion.js';
 import type { Extent, Grid } from './grid.js';
-import { BLUR_LIMIT, TILE } from './layout.js';
+import { LIKE_LIMIT, TILE } from './layout.js';
 import type { Method } from './methods.js';
 import type { SampleFormat, Scale } from './scale.js';
 
@@ -33,6 +33,13 @@ export function rgbaShape(width: number, height: number): ImageShape {
   };
 }
 
+/** Where the lattice is finer than the method's own, its samples are single pixels, and this much noisier. */
+const PIXEL_GRAIN = 2.5;
+/** A speck stays if it differs from all beside it by this many units, unless it is under this share of the largest speck. */
+const VIVID_SPECK = { contrast: 30, share: 1 / 3 };
+/** A larger difference in lightness is an edge, not more texture. */
+const TEXTURE_LIMIT = 8;
+
 /**
  * The integers that every stage reads: a plain object on the CPU, a uniform on the GPU.
  * Flags are 0 or 1. Positions are scaled by 16.16 fixed-point factors and wrap at 32 bits, which
@@ -54,6 +61,14 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const adaptive = options.compactness === 'adaptive';
   // The gain times the largest colour distance stays under 2^30.
   const largestGain = Math.floor(2 ** 30 / Math.max(channels * scale.rawSteps, 3 * 2 ** 14));
+  // A gap that no texture should reach grows with the channels, and with compactness.
+  const vivid = (units = 0): number =>
+    Math.min(
+      Math.ceil(units * scale.unit * Math.max(channels / 3, 1) * Math.sqrt(Math.max(scale.stiffness, 1))),
+      2 ** 30,
+    );
+  const splits = connected && cellSize > 1;
+  const speckArea = splits ? Math.floor(((tuning?.speckShare ?? 0) * meanArea) / (latticeStep * latticeStep)) : 0;
   const referenceSpread = tuning ? Math.min(steps(48), largestGain) : 1;
 
   return {
@@ -63,7 +78,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     top: shape.top,
     frameWidth: shape.frameWidth,
     frameHeight: shape.frameHeight,
-    /** The lattice holds every pixel whose x and y are multiples of 2^shift. */
+    /** A sample stands for a block of 2^shift pixels a side. Its position is the block's first pixel. */
     shift: 31 - Math.clz32(latticeStep),
     latticeWidth,
     latticeHeight,
@@ -71,7 +86,14 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     byteChannels: shape.byteChannels,
     /** The levels are the features; else they are sRGB, from 0 to 4080. */
     raw: +shape.raw,
-    blurLimit: Math.round(BLUR_LIMIT * (shape.raw ? scale.rawSteps / 255 : LINEAR_SUBSTEPS)),
+    /** Pixels each way that make up a sample. */
+    probes: Math.min(latticeStep, Math.max(latticeStep / 2, tuning?.probes ?? 1)),
+    /**
+     * Noise can flip a feature between the colours of its block. So for `hold`, a video keeps each block's plain
+     * mean too, this many samples after its feature. 0 where the two are the same.
+     */
+    plainOffset: options.warmStart && latticeStep > 1 ? latticeWidth * latticeHeight : 0,
+    likeLimit: Math.round(LIKE_LIMIT * (shape.raw ? scale.rawSteps / 255 : LINEAR_SUBSTEPS)),
     channels,
     /** A feature is this many groups of four 16-bit values, padded with zeros. */
     groups: Math.ceil(channels / 4),
@@ -96,15 +118,21 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     firstSpread: tuning ? referenceSpread : 25,
     /** Seeds move to the lowest gradient. Cells under 3 pixels would share a seed. */
     perturb: +(!tuning && !shape.masked && (method.vlfeat || cellSize >= 3)),
+    /** Seeds lie a quarter of a cell to the left and right in turn, row by row, so that flat areas give a honeycomb. */
+    staggered: +(connected && !!tuning),
     vlfeat: +method.vlfeat,
     /** An empty VLFeat cluster goes to zero colour, and towards the origin by at most this many pixels. */
     parkDistance: Math.min(Math.floor(2 ** 30 / Math.max(clusterScale, 1)) - 2 * cellSize, width + height),
     zeroFirst: scale.zero[0],
     zeroOthers: scale.zero[1],
-    /** Pieces of at most this many samples are absorbed. */
-    speckArea: cellSize === 1 ? 0 : Math.floor(((tuning?.speckShare ?? 0) * meanArea) / (latticeStep * latticeStep)),
-    /** `refine`: the reward for each neighbour that agrees. */
-    smoothness: steps(tuning && tuning.smoothness * Math.sqrt(scale.stiffness)),
+    /** A sample further than this from its cluster's colour is set apart; 0 for never. */
+    outlierGap: splits ? vivid(tuning && tuning.outlierGap * (latticeStep < grid.sampleStep ? PIXEL_GRAIN : 1)) : 0,
+    /** Pieces of at most this many samples are absorbed, but for those of `vividArea` or more with `vividContrast`. */
+    speckArea,
+    vividArea: Math.max(Math.floor(speckArea * VIVID_SPECK.share), 2) + 1,
+    vividContrast: vivid(VIVID_SPECK.contrast),
+    /** The most that one sample adds to a piece's texture; 0 where none is measured. */
+    textureLimit: tuning && !shape.raw ? steps(TEXTURE_LIMIT) : 0,
   };
 }
 

@@ -58,8 +58,10 @@ export function chooseGrid(extent: Extent, options: SegmentOptions, { tuning }: 
   let cellSize: number;
   if (tuning && options.connectivity !== false) {
     // Merged cells are irregular, so high compactness starts from nearly the final count.
-    const freedom = typeof compactness === 'number' ? Math.min(1, 10 / compactness) : 1;
+    const freedom = typeof compactness === 'number' ? Math.min(1, 100 / (compactness * compactness)) : 1;
     cellSize = largestCell(extent, wanted * (1 + (tuning.oversampling - 1) * freedom));
+    // A cell for every pixel is slow, and only worth it when larger ones leave the merge little choice.
+    if (cellSize === 1 && cellsOf(extent, 2) >= 2 * wanted) cellSize = 2;
   } else {
     // Every cell past twice the image is the same single cell, but for its scale.
     cellSize = regionSize ? Math.min(regionSize, 2 * Math.max(width, height)) : nearestCell(extent, wanted);

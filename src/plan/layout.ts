@@ -13,6 +13,8 @@ export const SUM_SPREAD = 4;
 /** Pieces only, in the same slots: the cluster of the first sample, and the piece above it, else to its left. */
 export const PIECE_CLUSTER = 3;
 export const PIECE_BEFORE = 4;
+/** Only VLFeat needs that. The others sum the difference in lightness from each sample to the one on its right. */
+export const PIECE_TEXTURE = 4;
 export const SUM_COLOR = 5;
 export const sumStride = (channels: number): number => SUM_COLOR + channels;
 
@@ -74,8 +76,31 @@ export const CONTRAST_SHIFT = 4;
 /** `hold` judges change in square tiles of this many samples a side. */
 export const TILE = 4;
 export const TILE_SHIFT = 2;
-/** `lab` blurs only across differences from minus this up to this, in bytes. A power of two. */
-export const BLUR_LIMIT = 128;
+/** To `lab`, two colours are alike if they differ by from minus this up to this, in bytes. A power of two. */
+export const LIKE_LIMIT = 64;
+/** It looks at eight pixels this many lattice steps around a block. A line crosses two of them, and an edge cuts off three. */
+export const AROUND_STEPS = 2;
+export const MOST_UNLIKE_AROUND = 2;
+/** `outliers` numbers a cluster's subclusters from this many times the cluster. */
+export const SUBCLUSTERS = 8;
+
+/** `expand`: along one axis, the weights of a cell's own parent, the one that it faces and the one behind. Their products sum to 2^VOTE_SHIFT. */
+export const OWN_VOTE = 15;
+export const NEAR_VOTE = 12;
+export const FAR_VOTE = 5;
+export const VOTE_SHIFT = 10;
+/** Bits for a cell's eight neighbours go clockwise from the right one; these are the four that share a side. */
+export const SIDE_BITS = 0x55;
+/** Moves are tried this many times, since one that would split its region may not once its neighbours have moved. */
+export const MOVE_ROUNDS = 2;
+/** The GPU makes the moves in windows that overlap, by as far as one move can bear on another. */
+export const WINDOW_WIDTH = 64;
+export const WINDOW_HEIGHT = 32;
+export const HALO_WIDTH = 4 * MOVE_ROUNDS;
+export const HALO_HEIGHT = 2 * MOVE_ROUNDS;
+/** The CPU lists them: a count, a move for every second cell of a row, and one spare. */
+export const moveListLength = (width: number): number => ((width + 1) >> 1) + 2;
+
 /** A tile's flags. `CHANGED` is for even frames, and the bit above it for odd ones. */
 export const STILL = 1;
 export const CHANGED = 2;

@@ -10,15 +10,24 @@ export interface CountRule {
   kind: 'count';
   leastArea: number;
   target: number;
+  /** No join goes past this while another is possible. */
   largestArea: number;
   base: number;
+  /** Per unit of a border's mean contrast: a join across a sharp edge costs more than one across a slope. */
   contrastWeight: number;
+  /** How much cheaper it is to join the bands along a blurred edge. */
+  bandDiscount: number;
   /** Cost per squared pixel between the centroids. */
   pull: number;
   /** Added to a border's length, which weakens the preference for long borders. */
   slack: number;
-  /** Per step of lightness: a difference between bright regions counts less. 0 for raw data. */
+  /** Of the differences in texture, in the first channel, and in the others. */
+  textureWeight: number;
+  lightnessWeight: number;
+  chromaWeight: number;
+  /** Per step of lightness, and of chroma: a difference counts less between bright regions, and between vivid ones. */
   glare: number;
+  saturation: number;
   /** Borders are summed anew each time the count falls to this share; 0 for never. */
   shrink: number;
 }
@@ -27,9 +36,7 @@ export interface CountRule {
 export type MergeRule = CountRule | { kind: 'nearest' | 'raster'; leastArea: number };
 
 /** Joining stops at this many mean areas while any other join is possible. */
-const LARGEST_REGION = 5;
-/** At this lightness a difference counts 0.71 of what it does in black. */
-const GLARE_LIGHTNESS = 12;
+const LARGEST_REGION = 4;
 
 export function chooseMerge(
   options: SegmentOptions,
@@ -56,11 +63,17 @@ export function chooseMerge(
     target,
     largestArea: (LARGEST_REGION * meanArea) / (1 << (2 * shift)),
     base: tuning.mergeBase * irregularity,
-    contrastWeight: tuning.mergeContrast * 2 ** CONTRAST_SHIFT,
+    contrastWeight: 2 ** CONTRAST_SHIFT / (tuning.mergeContrast * scale.costUnit * Math.max(scale.stiffness, 1)),
     pull: (tuning.mergePull * irregularity) / meanArea,
     // Under 10 the pulls are too weak to matter, so lower compactness loosens the merge instead.
     slack: Math.min(Math.max(1 / Math.sqrt(scale.stiffness) - 1, 0), 100) * (Math.sqrt(meanArea) / (4 << shift)),
-    glare: raw ? 0 : 1 / (2 * GLARE_LIGHTNESS * scale.unit),
+    // On a finer lattice, a sharp edge spans samples too.
+    bandDiscount: shift >= 2 ? tuning.mergeBands : 0,
+    textureWeight: tuning.mergeTexture,
+    lightnessWeight: raw ? 1 : tuning.mergeLightness,
+    chromaWeight: raw ? 1 : tuning.mergeChroma,
+    glare: raw ? 0 : 1 / (2 * tuning.mergeGlare * scale.unit),
+    saturation: raw ? 0 : 1 / (2 * tuning.mergeSaturation * scale.chromaUnit),
     shrink: tuning.mergeShrink,
   };
 }

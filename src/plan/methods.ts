@@ -6,23 +6,40 @@ export interface Tuning {
   oversampling: number;
   /** The least samples per region at lattice steps 2, 4 and 8. */
   leastSamples: readonly [number, number, number];
+  /** Pixels each way that make up a sample, at least: 2 or 4. They are never more than 2 apart. */
+  probes: number;
   /** How much more a and b count than L. */
   chromaWeight: number;
   /** Cost of lying one grid step from a cluster's centre, and one region width from a region's. */
   clusterPull: number;
   regionPull: number;
+  /** Samples further than this from their cluster's colour make pieces of their own. */
+  outlierGap: number;
   /** Pieces up to this share of the mean region are absorbed before the merge. */
   speckShare: number;
-  /** Terms of the merge cost, beside the difference in mean colour. */
+  /** What the merge adds to a difference in mean colour: always, and at one region width between the centroids. */
   mergeBase: number;
-  mergeContrast: number;
   mergePull: number;
+  /** Its weights for differences in texture, lightness and chroma, between black regions. */
+  mergeTexture: number;
+  mergeLightness: number;
+  mergeChroma: number;
+  /** The lightness, and the chroma, that halve those last two weights. */
+  mergeGlare: number;
+  mergeSaturation: number;
+  /** The contrast along a border that makes a join 1.41 times as dear. */
+  mergeContrast: number;
+  /** How much cheaper it is to join the bands along a blurred edge. */
+  mergeBands: number;
   /** Share of the regions that are left each time the merge sums its borders anew. */
   mergeShrink: number;
-  /** Reward for each neighbour that agrees, in `refine`. */
-  smoothness: number;
-  /** Sweeps of `refine` at full resolution. */
+  /** Sweeps of `refine`, and its reward for each neighbour that agrees. */
   sweeps: number;
+  refineSmoothness: number;
+  /** What all the votes are worth to `expand`. */
+  expandSmoothness: number;
+  /** With this, the last doubling is by `interpolate`, where colour counts only between regions that differ by more. */
+  faintGap?: number;
 }
 
 export interface Method {
@@ -30,8 +47,8 @@ export interface Method {
   iterations: number;
   /** A search covers `reach` x `reach` cells. */
   reach: 2 | 3;
-  /** In cells at least this many samples wide, a quarter of the samples are searched and `fill` labels the rest. */
-  subsampleFrom: number;
+  /** A quarter of the samples are searched, and `fill` labels the rest. */
+  subsampled: boolean;
   /** VLFeat's seeds, empty clusters, stopping test and merge. */
   vlfeat: boolean;
   tuning?: Tuning;
@@ -41,44 +58,63 @@ export const METHODS: Record<MethodName, Method> = {
   fast: {
     iterations: 2,
     reach: 2,
-    subsampleFrom: Infinity,
+    subsampled: false,
     vlfeat: false,
     tuning: {
-      oversampling: 1.5,
-      leastSamples: [5, 7, 25],
-      chromaWeight: 2.2,
-      clusterPull: 2,
-      regionPull: 1.7,
-      speckShare: 0.07,
-      mergeBase: 1.5,
-      mergeContrast: 1,
-      mergePull: 0.5,
+      oversampling: 2.4,
+      leastSamples: [5, 9, 25],
+      probes: 2,
+      chromaWeight: 2,
+      clusterPull: 2.7,
+      regionPull: 1.1,
+      outlierGap: 22,
+      speckShare: 0.06,
+      mergeBase: 11,
+      mergePull: 0.1,
+      mergeTexture: 3.5,
+      mergeLightness: 3.1,
+      mergeChroma: 2.6,
+      mergeGlare: 20,
+      mergeSaturation: 28,
+      mergeContrast: 0.6,
+      mergeBands: 0,
       mergeShrink: 0,
-      smoothness: 0,
-      sweeps: 0,
+      sweeps: 1,
+      refineSmoothness: 3.1,
+      expandSmoothness: 80,
+      faintGap: 31,
     },
   },
   precise: {
     iterations: 2,
     reach: 3,
-    subsampleFrom: 4,
+    subsampled: false,
     vlfeat: false,
     tuning: {
-      oversampling: 3.5,
-      leastSamples: [7, 45, 200],
+      oversampling: 6,
+      leastSamples: [36, 50, 200],
+      probes: 4,
       chromaWeight: 1.8,
-      clusterPull: 0.5,
-      regionPull: 0.5,
-      speckShare: 0.02,
-      mergeBase: 0.3,
+      clusterPull: 0.6,
+      regionPull: 0.7,
+      outlierGap: 8,
+      speckShare: 0.015,
+      mergeBase: 6,
+      mergePull: 0.15,
+      mergeTexture: 7,
+      mergeLightness: 4.5,
+      mergeChroma: 4.2,
+      mergeGlare: 24,
+      mergeSaturation: 13,
       mergeContrast: 0.5,
-      mergePull: 0.1,
-      mergeShrink: 0.45,
-      smoothness: 3,
-      sweeps: 1,
+      mergeBands: 0.4,
+      mergeShrink: 0.55,
+      sweeps: 3,
+      refineSmoothness: 3.1,
+      expandSmoothness: 52,
     },
   },
-  slic: { iterations: 10, reach: 3, subsampleFrom: Infinity, vlfeat: false },
-  subsampled: { iterations: 10, reach: 3, subsampleFrom: 0, vlfeat: false },
-  vlfeat: { iterations: 100, reach: 2, subsampleFrom: Infinity, vlfeat: true },
+  slic: { iterations: 10, reach: 3, subsampled: false, vlfeat: false },
+  subsampled: { iterations: 10, reach: 3, subsampled: true, vlfeat: false },
+  vlfeat: { iterations: 100, reach: 2, subsampled: false, vlfeat: true },
 };

@@ -13,12 +13,14 @@ export type Stage =
   | 'fill'
   | 'update'
   | 'converge'
+  | 'outliers'
   | 'pieces'
   | 'absorb'
   | 'measure'
   | 'borders'
   | 'paint'
   | 'expand'
+  | 'interpolate'
   | 'refine'
   | 'number';
 
@@ -30,8 +32,14 @@ export const PASS_SETTINGS = {
   reach: 0,
   /** Keep the clusters' sums in step with the labels. */
   accumulate: 0,
-  /** `refine`: which quarter of the pixels. `converge`: the iteration. `blur`: the axis. */
+  /** `converge`: the iteration. `blur`: the axis. */
   phase: 0,
+  /** After the merge: write `draft` and read `labels`, not the other way round. */
+  swapped: 0,
+  /** What a neighbour's vote is worth to `refine`, or all the votes to `expand`, in steps of colour. */
+  smoothness: 0,
+  /** `interpolate`: colour has no say between regions that differ by no more than this. */
+  faintGap: 0,
   /** Still tiles keep what they had in the last frame. */
   warm: 0,
   /** `update`: reseed the clusters that are empty or stray. Unless `warm`, it then zeroes the sums. */
@@ -77,11 +85,11 @@ export function sourcePasses({ constants }: Plan): Pass[] {
 export function searchPasses(plan: Plan, settings: PassSettings): Pass[] {
   const { grid, method, constants } = plan;
   const reach = reachOf(plan);
-  const isSubsampled = reach > 1 && grid.cellSize / grid.sampleStep >= method.subsampleFrom;
+  const isSubsampled = reach > 1 && method.subsampled;
   const searchStep = (grid.sampleStep >> constants.shift) << +isSubsampled;
   const passes = [pass('assign', { step: searchStep, reach, ...settings })];
   for (let step = searchStep >> 1; step >= 1; step >>= 1) passes.push(pass('fill', { step, ...settings }));
-  return passes;
+  return plan.merge && constants.outlierGap ? [...passes, pass('outliers', settings)] : passes;
 }
 
 /** From pixels to a cluster for every lattice sample. `keepSums` leaves the sums true to the last labels. */
@@ -107,12 +115,20 @@ export function graphPasses({ constants }: Plan): Pass[] {
 }
 
 /** From the lattice to a final label for every pixel. */
-export function labelPasses({ constants, sweeps }: Plan, settings: PassSettings): Pass[] {
+export function labelPasses({ constants, sweeps, smoothness, faintGap }: Plan, settings: PassSettings): Pass[] {
+  const latticeStep = 1 << constants.shift;
   const passes = [pass('paint', settings)];
-  for (let step = (1 << constants.shift) >> 1; step >= 1; step >>= 1)
-    passes.push(pass('expand', { ...settings, step }));
-  for (let phase = 0; phase < 4 * sweeps; phase++) passes.push(pass('refine', { ...settings, phase: phase % 4 }));
-  return [...passes, pass('number', settings)];
+  for (let sweep = 0; sweep < sweeps; sweep++)
+    passes.push(pass('refine', { ...settings, step: latticeStep, smoothness: smoothness.refine }));
+  for (let step = latticeStep >> 1; step >= 1; step >>= 1)
+    passes.push(
+      step === 1 && faintGap !== undefined
+        ? pass('interpolate', { ...settings, faintGap })
+        : pass('expand', { ...settings, step, smoothness: smoothness.expand }),
+    );
+  // The last of them writes `labels`.
+  const alternating = passes.map((each, index) => ({ ...each, swapped: (passes.length - 1 - index) & 1 }));
+  return [...alternating, pass('number', settings)];
 }
 
 /** Columns and rows of the items that a pass visits. */
@@ -132,9 +148,12 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
       return every(latticeWidth, latticeHeight, TILE * step);
     case 'fill':
       return every(latticeWidth, latticeHeight, 2 * step);
+    case 'interpolate':
+      return every(width, height, 2);
+    // Their rows go in pairs.
     case 'expand':
     case 'refine':
-      return every(width, height, 2 * step);
+      return [2 * Math.ceil(width / step), Math.ceil(height / (2 * step))];
     case 'convert':
     case 'blur':
     case 'number':

@@ -6,10 +6,11 @@ import { sumStride } from './layout.js';
 import { chooseMerge, type MergeRule } from './merge-rule.js';
 import { METHODS, type Method } from './methods.js';
 import { chooseScale, type Scale } from './scale.js';
+import { chooseSmoothing, type Smoothing } from './smoothing.js';
 import { stopAfter } from './steps.js';
 
 /** Everything that is known about a job before its pixels are read. */
-export interface Plan {
+export interface Plan extends Smoothing {
   shape: ImageShape;
   options: SegmentOptions;
   /** Each attempt doubles the seeds. */
@@ -24,8 +25,6 @@ export interface Plan {
   searches: number;
   /** Absent when the caller wants the clusters as they are. */
   merge: MergeRule | undefined;
-  /** Of `refine`. */
-  sweeps: number;
 }
 
 const NO_SCALING = /* @__PURE__ */ new Float64Array(0);
@@ -52,12 +51,17 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0
     conversionConstants(conversion, scaling, raw, options.sigma),
   );
   const merged = options.connectivity !== false;
-  // Refinement moves pixels between regions, which could take one under `minRegionSize`.
-  const sweeps = merged && !options.minRegionSize ? (method.tuning?.sweeps ?? 0) : 0;
+  const smoothing = chooseSmoothing(
+    options,
+    method.tuning,
+    scale,
+    shape.area / Math.max(grid.target, 1),
+    constants.shift,
+  );
   const merge = merged ? chooseMerge(options, method, grid, scale, shape, constants.shift) : undefined;
   // One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for.
   const searches = grid.cellSize === 1 && !(method.vlfeat && !merge) ? 0 : (options.iterations ?? method.iterations);
-  const plan = { shape, options, attempt, method, grid, scale, scaling, constants, searches, merge, sweeps };
+  const plan = { shape, options, attempt, method, grid, scale, scaling, constants, searches, merge, ...smoothing };
   return options.stopAfter === undefined ? plan : stopAfter(options.stopAfter, plan);
 }
 

@@ -9,6 +9,8 @@ const FINEST_UNIT = 128;
 const LONGEST_CELL = 4096;
 /** Bound on a squared raw distance; sRGB's is 1.1e9. With two squared offsets, a distance stays under 2^31. */
 const COLOR_BUDGET = 2 ** 30;
+/** Above compactness 10, both tuned methods' pulls grow by this much per unit of stiffness: as SLIC's does at 40. */
+const STIFF_PULL = 2.7;
 /** SLICO divides colour by its spread, which leaves 2^16 for a whole spread; one cell costs the same. */
 const ADAPTIVE_CELL = 256;
 
@@ -59,7 +61,8 @@ export function chooseScale(format: SampleFormat, options: SegmentOptions, metho
   // High compactness coarsens colour, so that distances never overflow.
   let unit = unscaled ? Infinity : FINEST_UNIT / (tuning ? 2 * chromaWeight : 1);
   if (raw) unit = Math.min(unit, Math.floor(Math.sqrt(COLOR_BUDGET / Math.max(channels, 3))) / span);
-  const pullPerStep = (pull: number): number => pull * stiffness * breadth * 2 ** PULL_SHIFT;
+  const pullPerStep = (pull: number): number =>
+    (pull * Math.min(stiffness, 1) + STIFF_PULL * Math.max(stiffness - 1, 0)) * breadth * 2 ** PULL_SHIFT;
   const largest = tuning ? (LONGEST_CELL * LONGEST_CELL) / pullPerStep(tuning.clusterPull) : LONGEST_CELL / compactness;
   unit = Math.min(unit, largest);
 

@@ -4,13 +4,13 @@ import { checkChoice } from '../base/errors.js';
 import type { StepName } from '../base/options.js';
 import type { Constants } from './constants.js';
 import type { MergeRule } from './merge-rule.js';
+import { NO_SMOOTHING, type Smoothing } from './smoothing.js';
 
 /** The parts of a plan that say how far it goes. */
-interface Course {
+interface Course extends Smoothing {
   constants: Constants;
   searches: number;
   merge: MergeRule | undefined;
-  sweeps: number;
 }
 
 export function stepsOf({ searches, merge, sweeps }: Course): StepName[] {
@@ -22,7 +22,7 @@ export function stopAfter<Plan extends Course>(step: StepName, plan: Plan): Plan
   const steps = stepsOf(plan);
   const searches = steps.indexOf(checkChoice('stopAfter', step, steps));
   if (step === 'smooth') return plan;
-  if (step === 'merge') return { ...plan, sweeps: 0 };
+  if (step === 'merge') return { ...plan, ...NO_SMOOTHING };
   // In place, since a copy would have another hidden class in V8, and slow every stage.
   Object.assign(plan.constants, { merged: 0, regionScale: plan.constants.clusterScale });
   return { ...plan, searches, merge: undefined, sweeps: 0 };

@@ -21,13 +21,18 @@ const CUT_SHARE = 0.45;
  */
 const STARTS_MOVING = 0.6;
 const KEEPS_MOVING = 0.15;
-/** Pieces that shared a region in the last frame join at 0.74 of the cost, which is this to the power 1/4. */
-const SAME_REGION_DISCOUNT = 0.3;
+/** Pieces that shared a region in the last frame join at 0.5 of the cost, which is this to the power 1/4. */
+const SAME_REGION_DISCOUNT = 1 / 16;
 
-/** Frames with the same key leave buffers that mean the same. A mask's area moves two harmless constants. */
+/** Frames with the same key leave buffers that mean the same. A mask's area moves three harmless constants. */
 export function keyOf({ constants, merge, options }: Plan): string {
   const { method = 'fast', steadiness = 1 } = options;
-  return JSON.stringify([method, steadiness, merge?.kind, { ...constants, speckArea: 0, regionScale: 0 }]);
+  return JSON.stringify([
+    method,
+    steadiness,
+    merge?.kind,
+    { ...constants, speckArea: 0, vividArea: 0, regionScale: 0 },
+  ]);
 }
 
 function limitsOf({ scale, method, constants, options: { steadiness = 1 } }: Plan): PassSettings {

@@ -82,7 +82,7 @@ export function publishedClusters({ data, width, height }, method, size, compact
   return labels;
 }
 
-/** The cluster of each lattice pixel under a tuned method, as docs/methods.md gives it; -1 off the lattice. */
+/** Each block's cluster under a tuned method at step 2 or 4, as docs/methods.md gives it, at its first pixel; -1 elsewhere. */
 export function tunedClusters({ data, width, height }, size, { step, reach, pull, chroma }) {
   const rgb = (x, y) =>
     [0, 1, 2].map(
@@ -90,14 +90,16 @@ export function tunedClusters({ data, width, height }, size, { step, reach, pull
         data[3 * (Math.min(Math.max(y, 0), height - 1) * width + Math.min(Math.max(x, 0), width - 1)) + channel],
     );
   const sampleAt = (x, y) => {
-    const own = rgb(x, y);
-    const corners = [rgb(x - 1, y - 1), rgb(x + 1, y - 1), rgb(x - 1, y + 1), rgb(x + 1, y + 1)];
-    const taps = corners.map((tap) =>
-      tap.every((level, channel) => level - own[channel] >= -128 && level - own[channel] < 128) ? tap : own,
-    );
-    const color = cieLab(
-      ...own.map((level, channel) => (4 * level + 3 * taps.reduce((sum, tap) => sum + tap[channel], 0)) / 16),
-    );
+    const offsets = step === 2 ? [0, 1] : [1, 3];
+    const probes = offsets.flatMap((down) => offsets.map((across) => rgb(x + across, y + down)));
+    const middle = probes[3];
+    const isUnlike = (probe) =>
+      probe.some((level, channel) => level - middle[channel] < -64 || level - middle[channel] >= 64);
+    const places = [-2 * step, 0, 2 * step].map((offset) => offset + offsets[1]);
+    const around = places.flatMap((down) => places.map((across) => rgb(x + across, y + down)));
+    const isThin = probes.some(isUnlike) && around.filter(isUnlike).length <= 2;
+    const taps = isThin ? probes.filter(isUnlike) : probes.map((probe) => (isUnlike(probe) ? middle : probe));
+    const color = cieLab(...[0, 1, 2].map((channel) => taps.reduce((sum, tap) => sum + tap[channel], 0) / taps.length));
     return { index: y * width + x, x, y, color };
   };
   const lattice = (every) =>
@@ -107,7 +109,7 @@ export function tunedClusters({ data, width, height }, size, { step, reach, pull
   const [columns, rows] = [width / size, height / size];
   let centers = range(0, columns * rows).map((cell) => {
     const [x, y] = [cell % columns, Math.floor(cell / columns)].map(
-      (place) => Math.round(((place + 0.5) * size) / step) * step,
+      (place) => Math.floor(((place + 0.5) * size) / step) * step,
     );
     return [...sampleAt(x, y).color, x, y];
   });

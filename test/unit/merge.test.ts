@@ -29,7 +29,12 @@ const count = {
   contrastWeight: 0,
   pull: 0,
   slack: 0,
+  textureWeight: 0,
+  lightnessWeight: 1,
+  chromaWeight: 1,
   glare: 0,
+  bandDiscount: 0,
+  saturation: 0,
   shrink: 0,
 };
 

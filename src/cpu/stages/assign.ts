@@ -11,6 +11,7 @@ import {
 import { moveSample } from '../accumulate.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { colorGap, completeGap, furtherGap, spaceGap } from '../distance.js';
+import { searchesFourCells, searchFourCells } from '../four-cell-search.js';
 import { canPrune, searchRows } from '../pruned-search.js';
 
 function noteSpread(arrays: Uses<'features' | 'centers' | 'sums'>, cluster: number, at: number): void {
@@ -34,6 +35,7 @@ export const assign: RowsStep<'features' | 'clusters' | 'centers' | 'sums' | 'co
   const { counters } = arrays;
   if (counters[CONVERGED]) return;
   if (canPrune(arrays.constants, pass)) return searchRows(arrays, pass, firstRow, endRow);
+  if (searchesFourCells(arrays.constants, pass)) return searchFourCells(arrays, pass, firstRow, endRow);
   const { step, reach, accumulate, warm } = pass;
   const { features, clusters, centers, constants } = arrays;
   const { latticeWidth, shift, cellSize, columns, rows, clusterScale } = constants;

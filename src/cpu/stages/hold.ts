@@ -23,6 +23,7 @@ function release(
 ): void {
   const { features, fresh, clusters, mask } = arrays;
   const { latticeWidth, groups, masked } = arrays.constants;
+  const toPlain = 4 * groups * arrays.constants.plainOffset;
   for (let row = top; row < bottom; row++) {
     for (let column = left; column < right; column++) {
       const sample = row * latticeWidth + column;
@@ -30,7 +31,10 @@ function release(
       clusters[sample] = masked && mask[sample] === 0 ? MASKED : UNASSIGNED;
     }
     const end = (row * latticeWidth + right) * 4 * groups;
-    for (let at = (row * latticeWidth + left) * 4 * groups; at < end; at++) features[at] = fresh[at];
+    for (let at = (row * latticeWidth + left) * 4 * groups; at < end; at++) {
+      features[at] = fresh[at];
+      features[at + toPlain] = fresh[at + toPlain];
+    }
   }
 }
 
@@ -74,7 +78,7 @@ export const hold: RowsStep<'features' | 'fresh' | 'clusters' | 'mask' | 'sums' 
       let third = 0;
       for (let row = top; row < bottom; row++) {
         for (let sample = row * latticeWidth + left; sample < row * latticeWidth + right; sample++) {
-          const at = sample * stride;
+          const at = (sample + constants.plainOffset) * stride;
           const change = contrast(fresh, at, features, at, channels);
           churn += change;
           first += fresh[at] - features[at];

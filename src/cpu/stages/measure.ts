@@ -2,6 +2,7 @@ import {
   COUNT_PIECES,
   PIECE_BEFORE,
   PIECE_CLUSTER,
+  PIECE_TEXTURE,
   SUM_COLOR,
   SUM_COUNT,
   SUM_X,
@@ -9,14 +10,20 @@ import {
   sumStride,
 } from '../../plan/layout.js';
 import { gatherSums, type RowsStep, type Uses } from '../arrays.js';
+import { magnitude } from '../distance.js';
 import { fragmentRanges } from './pieces.js';
 
 /** A run stops after this many samples, so that its sums of 15-bit features stay within 30 bits. */
 const LONGEST_RUN = 1 << 15;
 
+const textureOf = (one: number, other: number, limit: number): number => {
+  const excess = (magnitude(one - other) - limit) | 0;
+  return (limit + (excess & (excess >> 31))) | 0;
+};
+
 function measureRow(arrays: Uses<'features' | 'pieceOf' | 'parents' | 'pieceSums'>, row: number): void {
   const { pieceOf, parents, features, pieceSums: sums } = arrays;
-  const { latticeWidth, shift, channels, groups } = arrays.constants;
+  const { latticeWidth, shift, channels, groups, textureLimit } = arrays.constants;
   const fields = sumStride(channels);
   const stride = 4 * groups;
   const rowStart = row * latticeWidth;
@@ -24,12 +31,16 @@ function measureRow(arrays: Uses<'features' | 'pieceOf' | 'parents' | 'pieceSums
     const fragment = pieceOf[start];
     const piece = fragment < 0 ? fragment : parents[fragment];
     const limit = Math.min(start + LONGEST_RUN, rowStart + latticeWidth);
+    let lightness = features[Math.imul(start, stride)];
     let first = 0;
     let second = 0;
     let third = 0;
+    let texture = 0;
     do {
       const at = Math.imul(end, stride);
-      first = (first + features[at]) | 0;
+      texture = (texture + textureOf(lightness, features[at], textureLimit)) | 0;
+      lightness = features[at];
+      first = (first + lightness) | 0;
       second = (second + features[at | 1]) | 0;
       third = (third + features[at | 2]) | 0;
       pieceOf[end++] = piece;
@@ -38,6 +49,9 @@ function measureRow(arrays: Uses<'features' | 'pieceOf' | 'parents' | 'pieceSums
 
     const to = piece * fields;
     const length = end - start;
+    if (end < rowStart + latticeWidth && pieceOf[end] >= 0)
+      texture += textureOf(lightness, features[Math.imul(end, stride)], textureLimit);
+    sums[to + PIECE_TEXTURE] += texture;
     sums[to + SUM_COUNT] += length;
     sums[to + SUM_X] += length * (1 << shift) * (start - rowStart + (length - 1) * 0.5);
     sums[to + SUM_Y] += length * (row << shift);
@@ -64,7 +78,7 @@ export function numberPieces(arrays: Uses<'parents' | 'firstSamples' | 'counters
   counters[COUNT_PIECES] = count;
 }
 
-/** Gives each sample its piece, and sums each piece's area, position and colour. */
+/** Gives each sample its piece, and sums each piece's area, position, colour and texture. */
 export const measure: RowsStep<'features' | 'pieceOf' | 'parents' | 'pieceSums'> = (
   arrays,
   _pass,
@@ -79,14 +93,15 @@ export function finishPieces(
   arrays: Uses<'clusters' | 'pieceOf' | 'firstSamples' | 'pieceSums' | 'counters' | 'threads'>,
 ): void {
   const { clusters, pieceOf, firstSamples, pieceSums, counters } = arrays;
-  const { latticeWidth, channels } = arrays.constants;
+  const { latticeWidth, channels, vlfeat } = arrays.constants;
   const fields = sumStride(channels);
   gatherSums(arrays.threads, 'pieceSums', 0, counters[COUNT_PIECES] * fields);
   for (let piece = 0; piece < counters[COUNT_PIECES]; piece++) {
     const sample = firstSamples[piece];
+    pieceSums[piece * fields + PIECE_CLUSTER] = clusters[sample];
+    if (!vlfeat) continue;
     const above = sample >= latticeWidth ? pieceOf[sample - latticeWidth] : -1;
     const left = above < 0 && sample % latticeWidth > 0 ? pieceOf[sample - 1] : -1;
-    pieceSums[piece * fields + PIECE_CLUSTER] = clusters[sample];
     pieceSums[piece * fields + PIECE_BEFORE] = above >= 0 ? above : left >= 0 ? left : piece;
   }
 }

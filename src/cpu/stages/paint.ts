@@ -1,14 +1,19 @@
 import type { RowsStep } from '../arrays.js';
 
-/** Writes each lattice sample's region, or cluster, to its pixel. */
-export const paint: RowsStep<'clusters' | 'pieceOf' | 'regionOf' | 'labels'> = (arrays, _pass, firstRow, endRow) => {
-  const { labels, regionOf } = arrays;
-  const { width, shift, latticeWidth, merged } = arrays.constants;
-  const source = merged ? arrays.pieceOf : arrays.clusters;
-  for (let row = firstRow; row < endRow; row++) {
-    for (let column = 0; column < latticeWidth; column++) {
-      const label = source[row * latticeWidth + column];
-      labels[(row * width + column) << shift] = merged && label >= 0 ? regionOf[label] : label;
-    }
+/** Gives each lattice sample its region, or cluster. */
+export const paint: RowsStep<'clusters' | 'pieceOf' | 'regionOf' | 'labels' | 'draft'> = (
+  arrays,
+  { swapped },
+  firstRow,
+  endRow,
+) => {
+  const { clusters, pieceOf, regionOf } = arrays;
+  const { latticeWidth, merged } = arrays.constants;
+  const labels = swapped ? arrays.draft : arrays.labels;
+  const [start, end] = [firstRow * latticeWidth, endRow * latticeWidth];
+  if (!merged) return labels.set(clusters.subarray(start, end), start);
+  for (let sample = start; sample < end; sample++) {
+    const piece = pieceOf[sample];
+    labels[sample] = piece >= 0 ? regionOf[piece] : piece;
   }
 };

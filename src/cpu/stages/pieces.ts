@@ -7,7 +7,7 @@ import type { Arrays, Uses } from '../arrays.js';
 
 type FragmentArrays = Pick<
   Arrays,
-  'clusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'fragmentCounts' | 'band'
+  'subclusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'fragmentCounts' | 'band'
 > & {
   constants: Pick<Constants, 'latticeWidth'>;
 };
@@ -24,25 +24,25 @@ export function fragmentsBefore({ fragmentCounts }: Uses<'fragmentCounts'>, band
   return fragmentCounts.subarray(0, band).reduce((sum, count) => sum + count, 0);
 }
 
-/** Finds the 4-connected pieces of each cluster as sets of fragments: a run joins the runs above it, or starts one. */
+/** Finds the 4-connected pieces of each subcluster as sets of fragments: a run joins the runs above it, or starts one. */
 export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: number, endRow: number): void {
-  const { clusters, pieceOf, parents, areas, firstSamples } = arrays;
+  const { subclusters, pieceOf, parents, areas, firstSamples } = arrays;
   const { latticeWidth } = arrays.constants;
   const { index, firstRow: topRow } = arrays.band;
   let next = (topRow * latticeWidth + (firstRow > topRow ? arrays.fragmentCounts[index] : 0)) | 0;
   for (let row = firstRow; row < endRow; row++) {
     const rowEnd = (row + 1) * latticeWidth;
     for (let start = row * latticeWidth, end = start; start < rowEnd; start = end) {
-      const cluster = clusters[start];
+      const cluster = subclusters[start];
       let fragment = MASKED;
       let lastAbove = MASKED;
       do {
-        if (row > topRow && clusters[end - latticeWidth] === cluster && pieceOf[end - latticeWidth] !== lastAbove) {
+        if (row > topRow && subclusters[end - latticeWidth] === cluster && pieceOf[end - latticeWidth] !== lastAbove) {
           lastAbove = pieceOf[end - latticeWidth];
           fragment = fragment < 0 ? lastAbove : unite(parents, fragment, lastAbove);
         }
         end++;
-      } while (end < rowEnd && clusters[end] === cluster);
+      } while (end < rowEnd && subclusters[end] === cluster);
       if (cluster !== MASKED) {
         if (fragment < 0) {
           fragment = next++;
@@ -60,12 +60,12 @@ export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: num
 
 /** Unites the fragments that meet across the top edge of each band. */
 export function joinBands({
-  clusters,
+  subclusters,
   pieceOf,
   parents,
   bands,
   constants,
-}: Uses<'clusters' | 'pieceOf' | 'parents' | 'bands'>): void {
+}: Uses<'subclusters' | 'pieceOf' | 'parents' | 'bands'>): void {
   const { latticeWidth } = constants;
   for (const band of bands.slice(1)) {
     const start = band.firstRow * latticeWidth;
@@ -73,7 +73,7 @@ export function joinBands({
       const above = sample - latticeWidth;
       const repeats =
         sample > start && pieceOf[sample] === pieceOf[sample - 1] && pieceOf[above] === pieceOf[above - 1];
-      if (!repeats && clusters[sample] !== MASKED && clusters[sample] === clusters[above])
+      if (!repeats && subclusters[sample] !== MASKED && subclusters[sample] === subclusters[above])
         unite(parents, pieceOf[sample], pieceOf[above]);
     }
   }

@@ -1,104 +1,87 @@
-import type { Pass } from '../../plan/passes.js';
-import type { RowsStep } from '../arrays.js';
-import { type BoundaryArrays, settle } from '../boundary.js';
-import { any } from '../distance.js';
+import { CENTER_COLOR, MASKED, SIDE_BITS } from '../../plan/layout.js';
+import type { RowsStep, Uses } from '../arrays.js';
+import { colorGap, furtherGap, spaceGap } from '../distance.js';
+import { type Level, levelsOf } from '../levels.js';
+import { clearMoves, countBits, findBorderCells, listMove, ringOf, sideOffset, takeInnerTurns } from '../moves.js';
 
-/** Bits for the eight neighbours go clockwise from the right one; these are the four that share an edge. */
-const EDGE_BITS = 0x55;
+type RefineArrays = 'features' | 'regionCenters' | 'moves' | 'blocks' | 'undecided' | 'terms';
 
-const countBits = (byte: number): number => {
-  const pairs = byte - ((byte >> 1) & 0x55);
-  const nibbles = (pairs & 0x33) + ((pairs >> 2) & 0x33);
-  return (nibbles + (nibbles >> 4)) & 15;
-};
-
-/** The eight neighbours of the pixel in hand, clockwise from the right one. */
-const ring = /* @__PURE__ */ new Int32Array(8);
-
-/** A bit for each neighbour in `region`. */
-const ringOf = (region: number): number =>
-  +(ring[0] === region) |
-  (+(ring[1] === region) << 1) |
-  (+(ring[2] === region) << 2) |
-  (+(ring[3] === region) << 3) |
-  (+(ring[4] === region) << 4) |
-  (+(ring[5] === region) << 5) |
-  (+(ring[6] === region) << 6) |
-  (+(ring[7] === region) << 7);
-
-/** Lists every second column of a row, from `first`, that has an edge neighbour in another region. */
-function findBoundary(
-  labels: Int32Array,
-  columns: Int32Array,
-  rowStart: number,
-  first: number,
-  width: number,
-  up: number,
-  down: number,
-): number {
-  const last = (rowStart + width - 1) | 0;
-  let count = 0;
-  let left = labels[rowStart];
-  for (let pixel = (rowStart + first) | 0; pixel <= last; pixel = (pixel + 2) | 0) {
-    const own = labels[pixel];
-    const right = pixel < last ? labels[(pixel + 1) | 0] : own;
-    columns[count] = pixel - rowStart;
-    count =
-      (count +
-        any((own ^ left) | (own ^ right) | (own ^ labels[(pixel - up) | 0]) | (own ^ labels[(pixel + down) | 0]))) |
-      0;
-    left = right;
-  }
-  return count;
-}
-
-function refineRow(arrays: BoundaryArrays, pass: Pass, y: number): void {
-  const { labels, undecided, terms } = arrays;
-  const { width, height, smoothness } = arrays.constants;
-  const rowStart = y * width;
-  const up = y > 0 ? width : 0;
-  const down = y + 1 < height ? width : 0;
-  const insideRow = (up ? 255 : 0x1f) & (down ? 255 : 0xf1);
-
-  const count = findBoundary(labels, undecided, rowStart, pass.phase & 1, width, up, down);
-
-  let open = 0;
+/**
+ * Lists in `undecided` each border sample's move to the region that holds most of its neighbours, the first
+ * side winning a tie, and in `terms` how many more neighbours its own holds. Counts them.
+ */
+function findRivals({ blocks, undecided, terms }: Uses<RefineArrays>, from: Level, row: number): number {
+  const { labels, width } = from;
+  const count = findBorderCells(from, row, blocks);
+  const up = row > 0 ? width | 0 : 0;
+  const down = row + 1 < from.height ? width | 0 : 0;
+  let listed = 0;
   for (let index = 0; index < count; index++) {
-    const x = undecided[index];
-    const pixel = (rowStart + x) | 0;
-    const left = x > 0 ? 1 : 0;
-    const right = x + 1 < width ? 1 : 0;
-    const inside = insideRow & (left ? 255 : 0xc7) & (right ? 255 : 0x7c);
-    // Outside the image the nearest pixel stands in, and `inside` masks it.
-    const above = (pixel - up) | 0;
-    const below = (pixel + down) | 0;
-    ring[0] = labels[pixel + right];
-    ring[1] = labels[below + right];
-    ring[2] = labels[below];
-    ring[3] = labels[below - left];
-    ring[4] = labels[pixel - left];
-    ring[5] = labels[above - left];
-    ring[6] = labels[above];
-    ring[7] = labels[above + right];
-    const own = ringOf(labels[pixel]) & inside;
-    // The candidate is the last edge neighbour in another region: right, below, left or above.
-    const place = 31 - Math.clz32(~own & inside & EDGE_BITS);
-    const toCandidate = Math.imul(1 + ((width - 1) & -((place >> 1) & 1)), 1 - ((place >> 1) & 2));
-    const candidate = ring[place];
-    const candidates = ringOf(candidate) & inside;
-    // The pixel may leave only if its edge allies stay joined around it, in one arc.
-    const twice = own | (own << 8);
-    const arcs = countBits(own & EDGE_BITS & ~((twice >> 1) & (twice >> 2)));
-    undecided[open] = x;
-    terms[2 * open] = toCandidate;
-    terms[2 * open + 1] = Math.imul(smoothness, countBits(own) - countBits(candidates));
-    open = (open + 1 - any((arcs ^ 1) | ((candidate | labels[pixel]) >> 31))) | 0;
+    const column = blocks[index];
+    const sample = (Math.imul(row, width) + column) | 0;
+    if (labels[sample] === MASKED) continue;
+    const left = column > 0 ? 1 : 0;
+    const right = column + 1 < width ? 1 : 0;
+    const own = ringOf(labels, sample, left, right, up, down, labels[sample]);
+    let most = 0;
+    let chosen = 0;
+    for (let open = ~own & SIDE_BITS; open !== 0; ) {
+      const side = (31 - Math.clz32(open & -open)) >> 1;
+      const rival = labels[(sample + sideOffset(side, width)) | 0];
+      const rivals = ringOf(labels, sample, left, right, up, down, rival);
+      const votes = countBits(rivals) & ~(rival >> 31);
+      const isBetter = (most - votes) >> 31;
+      most ^= (most ^ votes) & isBetter;
+      chosen ^= (chosen ^ side) & isBetter;
+      open &= ~rivals;
+    }
+    undecided[listed] = (column << 2) | chosen;
+    terms[listed] = countBits(own) - most;
+    listed = (listed + (-most >>> 31)) | 0;
   }
-  settle(arrays, pass, open, y, 0);
+  return listed;
 }
 
-/** Boundary pixels reconsider their region. No two pixels of one phase touch, so their order is free. */
-export const refine: RowsStep<keyof BoundaryArrays> = (arrays, pass, firstRow, endRow) => {
-  const end = Math.min(2 * endRow, arrays.constants.height);
-  for (let y = 2 * firstRow + (pass.phase >> 1); y < end; y += 2) refineRow(arrays, pass, y);
+function decide(
+  arrays: Uses<RefineArrays>,
+  { labels, width, listLength }: Level,
+  row: number,
+  count: number,
+  smoothness: number,
+) {
+  const { features, regionCenters, moves, undecided, terms } = arrays;
+  const { shift, channels, groups, regionScale } = arrays.constants;
+  const stride = groups << 2;
+  const y = Math.imul(row << shift, regionScale);
+  for (let index = 0; index < count; index++) {
+    const move = undecided[index];
+    const sample = (Math.imul(row, width) + (move >> 2)) | 0;
+    const own = Math.imul(labels[sample], CENTER_COLOR + stride);
+    const rival = Math.imul(labels[(sample + sideOffset(move & 3, width)) | 0], CENTER_COLOR + stride);
+    const at = Math.imul(sample, stride);
+    const first = features[at];
+    const second = features[at | 1];
+    const third = features[at | 2];
+    const x = Math.imul((move >> 2) << shift, regionScale);
+    const toRival =
+      colorGap(regionCenters, rival, first, second, third, true) + spaceGap(regionCenters, rival, x, y, true);
+    const toOwn = colorGap(regionCenters, own, first, second, third, true) + spaceGap(regionCenters, own, x, y, true);
+    let balance = (Math.imul(terms[index], smoothness) + toRival - toOwn) | 0;
+    if (channels > 3)
+      balance +=
+        furtherGap(arrays, regionCenters, rival, features, at) - furtherGap(arrays, regionCenters, own, features, at);
+    listMove(moves, listLength, row, move, balance >>> 31);
+  }
+}
+
+/** Each sample on a border weighs its region against the one that holds most of its neighbours. */
+export const refine: RowsStep<RefineArrays | 'labels' | 'draft' | 'band'> = (arrays, pass, firstRow, endRow) => {
+  const { from, to } = levelsOf(arrays, pass);
+  const end = Math.min(2 * endRow, to.height);
+  to.labels.set(from.labels.subarray(2 * firstRow * to.width, end * to.width), 2 * firstRow * to.width);
+  for (let row = 2 * firstRow; row < end; row++) {
+    clearMoves(arrays.moves, row, to.listLength);
+    decide(arrays, from, row, findRivals(arrays, from, row), pass.smoothness);
+    if (row & 1 || row === end - 1) takeInnerTurns(arrays, pass, { from, to }, row >> 1);
+  }
 };

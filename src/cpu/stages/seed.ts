@@ -1,12 +1,18 @@
 import { CENTER_COLOR, CENTER_ORIGIN, CENTER_SPREAD, REPLACED, TILE_SHIFT } from '../../plan/layout.js';
 import type { RowsStep, Uses } from '../arrays.js';
 
-/** Lattice coordinate of the middle of cell `cell` on an axis of `size` pixels. */
-function cellMiddle(arrays: Uses, cell: number, size: number): number {
+/** Lattice coordinate of the seed of cell `cell` on an axis of `size` pixels: its middle, plus `quarters` of a cell. */
+function seedPlace(arrays: Uses, cell: number, size: number, quarters: number): number {
   const { cellSize, shift, vlfeat } = arrays.constants;
   const start = cell * cellSize;
-  const offset = vlfeat ? (cellSize + 1) >> 1 : Math.min(cellSize, size - start) >> 1;
-  return Math.min(start + offset + ((1 << shift) >> 1), size - 1) >> shift;
+  const span = Math.min(cellSize, size - start);
+  const offset = vlfeat ? (cellSize + 1) >> 1 : (span >> 1) + quarters * (span >> 2);
+  return Math.min(start + offset, size - 1) >> shift;
+}
+
+/** Quarters of a cell by which the seeds of a row lie right of their middles. */
+export function staggerOf({ constants }: Uses, row: number): number {
+  return constants.staggered * (2 * (row & 1) - 1);
 }
 
 function gradient(arrays: Uses<'features'>, column: number, row: number): number {
@@ -31,12 +37,12 @@ function gradient(arrays: Uses<'features'>, column: number, row: number): number
   return sum;
 }
 
-/** Puts a cluster's centre in the middle of its cell, or at the lowest gradient around it. */
+/** Puts a cluster's centre at its cell's seed, or at the lowest gradient around it. */
 export function seedCluster(arrays: Uses<'features' | 'centers'>, cellColumn: number, cellRow: number): void {
   const { constants, centers, features } = arrays;
   const { latticeWidth, latticeHeight, shift, clusterScale } = constants;
-  const middleColumn = cellMiddle(arrays, cellColumn, constants.width);
-  const middleRow = cellMiddle(arrays, cellRow, constants.height);
+  const middleColumn = seedPlace(arrays, cellColumn, constants.width, staggerOf(arrays, cellRow));
+  const middleRow = seedPlace(arrays, cellRow, constants.height, 0);
   let bestColumn = middleColumn;
   let bestRow = middleRow;
   if (constants.perturb) {
@@ -63,13 +69,16 @@ export function seedCluster(arrays: Uses<'features' | 'centers'>, cellColumn: nu
     centers[center + CENTER_COLOR + channel] = features[from + channel];
 }
 
-/** Seeds every cell; in a warm frame, those whose middle has been replaced, so that new colours find a centre. */
+/** Seeds every cell; in a warm frame, those whose seed has been replaced, so that new colours find a centre. */
 export const seed: RowsStep<'features' | 'centers' | 'tiles'> = (arrays, { warm }, firstRow, endRow) => {
   const { width, height, columns, tileColumns } = arrays.constants;
   for (let row = firstRow; row < endRow; row++) {
-    const tileRow = (cellMiddle(arrays, row, height) >> TILE_SHIFT) * tileColumns;
+    const tileRow = (seedPlace(arrays, row, height, 0) >> TILE_SHIFT) * tileColumns;
     for (let column = 0; column < columns; column++) {
-      if (!warm || arrays.tiles[tileRow + (cellMiddle(arrays, column, width) >> TILE_SHIFT)] & REPLACED)
+      if (
+        !warm ||
+        arrays.tiles[tileRow + (seedPlace(arrays, column, width, staggerOf(arrays, row)) >> TILE_SHIFT)] & REPLACED
+      )
         seedCluster(arrays, column, row);
     }
   }

@@ -10,7 +10,7 @@ import {
   sumStride,
 } from '../../plan/layout.js';
 import { gatherSums, type RowsStep, type Uses } from '../arrays.js';
-import { seedCluster } from './seed.js';
+import { seedCluster, staggerOf } from './seed.js';
 
 /** The mean position, to 1/256 pixel, times `scale`. */
 function scaledMean(sum: number, count: number, scale: number): number {
@@ -19,9 +19,10 @@ function scaledMean(sum: number, count: number, scale: number): number {
   return (Math.imul(whole, scale) + (scale >> 8) * fraction + (((scale & 255) * fraction) >> 8)) | 0;
 }
 
-/** Whether a mean position lies over 3/8 of a cell from the middle of cell `cell`. */
-function hasDrifted(sum: number, count: number, cell: number, cellSize: number): boolean {
-  return Math.abs(Math.floor(sum / count) - cell * cellSize - (cellSize >> 1)) > (3 * cellSize) >> 3;
+/** Whether a mean position lies over 3/8 of a cell from the middle of cell `cell`, plus `quarters` of a cell. */
+function hasDrifted(sum: number, count: number, cell: number, cellSize: number, quarters: number): boolean {
+  const seed = cell * cellSize + (cellSize >> 1) + quarters * (cellSize >> 2);
+  return Math.abs(Math.floor(sum / count) - seed) > (3 * cellSize) >> 3;
 }
 
 function resetEmpty(arrays: Uses<'centers'>, center: number, column: number, row: number): void {
@@ -60,8 +61,8 @@ export const update: RowsStep<'features' | 'centers' | 'threads'> = (arrays, { w
       if (
         reseed &&
         (count === 0 ||
-          hasDrifted(sums[from + SUM_X], count, column, cellSize) ||
-          hasDrifted(sums[from + SUM_Y], count, row, cellSize))
+          hasDrifted(sums[from + SUM_X], count, column, cellSize, staggerOf(arrays, row)) ||
+          hasDrifted(sums[from + SUM_Y], count, row, cellSize, 0))
       ) {
         seedCluster(arrays, column, row);
       } else if (count > 0) {

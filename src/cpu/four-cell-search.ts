@@ -1,0 +1,109 @@
+// `assign` for `fast` on up to three channels. The four centres stay in variables while their cells last, which
+// takes half the time of the general search and gives the same clusters.
+
+import type { Constants } from '../plan/constants.js';
+import { CENTER_COLOR, COUNT_DISTANCES, PULL_SHIFT } from '../plan/layout.js';
+import type { Pass } from '../plan/passes.js';
+import { moveSample } from './accumulate.js';
+import type { RowsStep, Uses } from './arrays.js';
+import { magnitude } from './distance.js';
+
+type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters';
+
+export function searchesFourCells(
+  { manhattan, channels, adaptiveGain, masked }: Constants,
+  { reach, warm }: Pass,
+): boolean {
+  return manhattan !== 0 && reach === 2 && channels <= 3 && (adaptiveGain | masked | warm) === 0;
+}
+
+const STRIDE = CENTER_COLOR + 4;
+
+const squaredOffset = (scaled: number, center: number): number => {
+  const offset = (scaled - center) >> 16;
+  return Math.imul(offset, offset);
+};
+
+/** Four times a distance, which is under 2^23. The caller puts the centre's place in the two low bits, so the first wins a tie. */
+const keyOf = (first: number, second: number, third: number, squared: number): number =>
+  (magnitude(first | 0) + magnitude(second | 0) + magnitude(third | 0) + (squared >>> PULL_SHIFT)) << 2;
+
+const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
+
+/** Searches the columns from `start` to `end` of a row. Its clusters are `first`, and those `right` and `below` on from it. */
+function searchSpan(
+  arrays: Uses<SearchArrays>,
+  pass: Pass,
+  row: number,
+  start: number,
+  end: number,
+  first: number,
+  right: number,
+  below: number,
+): void {
+  const { features, clusters, centers } = arrays;
+  const { latticeWidth, shift, clusterScale } = arrays.constants;
+  const { step, accumulate } = pass;
+  const a = Math.imul(first, STRIDE);
+  const b = Math.imul(first + right, STRIDE);
+  const c = Math.imul(first + below, STRIDE);
+  const d = Math.imul(first + below + right, STRIDE);
+  const y = Math.imul(row << shift, clusterScale);
+  const aX = centers[a];
+  const aDown = squaredOffset(y, centers[a | 1]);
+  const aOne = centers[a | CENTER_COLOR];
+  const aTwo = centers[a | (CENTER_COLOR + 1)];
+  const aThree = centers[a | (CENTER_COLOR + 2)];
+  const bX = centers[b];
+  const bDown = squaredOffset(y, centers[b | 1]);
+  const bOne = centers[b | CENTER_COLOR];
+  const bTwo = centers[b | (CENTER_COLOR + 1)];
+  const bThree = centers[b | (CENTER_COLOR + 2)];
+  const cX = centers[c];
+  const cDown = squaredOffset(y, centers[c | 1]);
+  const cOne = centers[c | CENTER_COLOR];
+  const cTwo = centers[c | (CENTER_COLOR + 1)];
+  const cThree = centers[c | (CENTER_COLOR + 2)];
+  const dX = centers[d];
+  const dDown = squaredOffset(y, centers[d | 1]);
+  const dOne = centers[d | CENTER_COLOR];
+  const dTwo = centers[d | (CENTER_COLOR + 1)];
+  const dThree = centers[d | (CENTER_COLOR + 2)];
+  const rowStart = Math.imul(row, latticeWidth);
+  for (let column = start | 0; column < end; column = (column + step) | 0) {
+    const sample = (rowStart + column) | 0;
+    const one = features[sample << 2];
+    const two = features[(sample << 2) | 1];
+    const three = features[(sample << 2) | 2];
+    const x = Math.imul(column << shift, clusterScale);
+    const toA = keyOf(one - aOne, two - aTwo, three - aThree, (squaredOffset(x, aX) + aDown) | 0);
+    const toB = keyOf(one - bOne, two - bTwo, three - bThree, (squaredOffset(x, bX) + bDown) | 0);
+    const toC = keyOf(one - cOne, two - cTwo, three - cThree, (squaredOffset(x, cX) + cDown) | 0);
+    const toD = keyOf(one - dOne, two - dTwo, three - dThree, (squaredOffset(x, dX) + dDown) | 0);
+    const key = lesser(lesser(toA, toB | 1), lesser(toC | 2, toD | 3));
+    const nearest = (first + (right & -(key & 1)) + (below & -((key >> 1) & 1))) | 0;
+    if (accumulate && nearest !== clusters[sample]) moveSample(arrays, clusters[sample], nearest, column, row);
+    clusters[sample] = nearest;
+  }
+}
+
+export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, endRow) => {
+  const { latticeWidth, shift, cellSize, columns, rows } = arrays.constants;
+  const { step } = pass;
+  const lead = cellSize >> 1;
+  const pitch = step << shift;
+  let distances = 0;
+  for (let row = firstRow * step; row < endRow * step; row += step) {
+    const lastCellRow = (((row << shift) + lead) / cellSize) | 0;
+    const top = Math.max(lastCellRow - 1, 0);
+    const below = (Math.min(lastCellRow, rows - 1) - top) * columns;
+    for (let lastCell = 0, start = 0; start < latticeWidth; lastCell++) {
+      const end = Math.min(Math.ceil(((lastCell + 1) * cellSize - lead) / pitch) * step, latticeWidth) | 0;
+      const left = Math.max(lastCell - 1, 0);
+      searchSpan(arrays, pass, row, start, end, top * columns + left, Math.min(lastCell, columns - 1) - left, below);
+      start = end;
+    }
+    distances += 4 * Math.ceil(latticeWidth / step);
+  }
+  arrays.counters[COUNT_DISTANCES] += distances;
+};
