@@ -4,7 +4,7 @@
 const DOUBLINGS = 1u;
 
 fn between(place: vec2i, one: i32, other: i32, takesHigher: bool) -> i32 {
-  if (one == other) {
+  if (one == other || min(one, other) == MASKED) {
     return one;
   }
   let own = select(min(one, other), max(one, other), takesHigher);

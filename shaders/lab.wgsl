@@ -35,7 +35,8 @@ fn sampleLevels(corner: vec2i, group: i32) -> array<vec4i, 2> {
   var unlikeAround = 0;
   for (var around = 0; around < 9 && unlike > 0; around++) {
     let place = middlePlace + (vec2i(around % 3, around / 3) - 1) * AROUND_STEPS * step;
-    unlikeAround += i32(!isLike(levelsAt(place, group), middle));
+    let sample = clamp(place, vec2i(0), vec2i(params.width, params.height) - 1) >> vec2u(u32(params.shift));
+    unlikeAround += i32(!isMasked(sampleAt(sample)) && !isLike(levelsAt(place, group), middle));
   }
   let isThin = unlike > 0 && unlikeAround <= MOST_UNLIKE_AROUND;
   return array(select((sum + unlike * middle) / probes, unlikeSum / max(unlike, 1), isThin), (sum + unlikeSum) / probes);
@@ -52,7 +53,7 @@ fn main(invocation: Invocation) {
     return;
   }
   let place = toPixels(placeOf(item));
-  let hidden = isMasked(pixelAt(place));
+  let hidden = isMasked(item);
   for (var group = 0; group < params.groups; group++) {
     let levels = sampleLevels(place, group);
     storeFeature(item, group, select(toFeature(levels[0]), vec4i(0), hidden));

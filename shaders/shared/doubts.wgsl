@@ -4,8 +4,11 @@
 @group(0) @binding(15) var<storage, read> previous: array<i32>;
 @group(0) @binding(14) var<storage, read> tiles: array<i32>;
 
-// The distance between two regions' colours. No pixel can favour one of them by more.
+// The distance between two regions' colours. No pixel can favour one of them by more, nor ever cross a mask's edge.
 fn gapBetween(one: i32, other: i32) -> i32 {
+  if (min(one, other) == MASKED) {
+    return NEVER;
+  }
   var gap = 0;
   for (var group = 0; group < params.groups; group++) {
     gap += colorGap(centers[centerOf(one) + 1 + group], centerOf(other), group);

@@ -1,7 +1,7 @@
 // When the resolution doubles, colour settles which of two regions a new cell is in. Which cells are in doubt cannot
 // be predicted, so they are listed without a branch, and settled here in tight loops. No other pixel is converted to Lab.
 
-import { CENTER_COLOR, CENTER_ORIGIN, STILL, TILE_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_ORIGIN, NEVER, STILL, TILE_SHIFT } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { Uses } from './arrays.js';
 import { levelsToLab, writeLevels } from './color.js';
@@ -27,7 +27,7 @@ export const noteDoubt = (
   doubts[(index << 2) | 3] = lead;
 };
 
-/** The distance between two regions' colours. No pixel can favour one of them by more. */
+/** The distance between two regions' colours. No pixel can favour one of them by more, nor ever cross a mask's edge. */
 export const gapBetween = (
   centers: Int32Array,
   stride: number,
@@ -35,6 +35,7 @@ export const gapBetween = (
   one: number,
   other: number,
 ): number => {
+  if ((one | other) < 0) return NEVER;
   const at = (Math.imul(one, stride) + CENTER_COLOR) | 0;
   const otherAt = (Math.imul(other, stride) + CENTER_COLOR) | 0;
   let gap =

@@ -2,7 +2,7 @@
 // takes half the time of the general search and gives the same clusters.
 
 import type { Constants } from '../plan/constants.js';
-import { CENTER_COLOR, COUNT_DISTANCES, PULL_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, COUNT_DISTANCES, MASKED, PULL_SHIFT } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { moveSample } from './accumulate.js';
 import type { RowsStep, Uses } from './arrays.js';
@@ -10,11 +10,8 @@ import { magnitude } from './distance.js';
 
 type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters';
 
-export function searchesFourCells(
-  { manhattan, channels, adaptiveGain, masked }: Constants,
-  { reach, warm }: Pass,
-): boolean {
-  return manhattan !== 0 && reach === 2 && channels <= 3 && (adaptiveGain | masked | warm) === 0;
+export function searchesFourCells({ manhattan, channels, adaptiveGain }: Constants, { reach, warm }: Pass): boolean {
+  return manhattan !== 0 && reach === 2 && channels <= 3 && (adaptiveGain | warm) === 0;
 }
 
 const STRIDE = CENTER_COLOR + 4;
@@ -30,7 +27,7 @@ const keyOf = (first: number, second: number, third: number, squared: number): n
 
 const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
 
-/** Searches the columns from `start` to `end` of a row. Its clusters are `first`, and those `right` and `below` on from it. */
+/** Searches the columns from `start` to `end` of a row. Its clusters are `first`, and those `right` and `below` on from it. Counts the samples. */
 function searchSpan(
   arrays: Uses<SearchArrays>,
   pass: Pass,
@@ -40,7 +37,7 @@ function searchSpan(
   first: number,
   right: number,
   below: number,
-): void {
+): number {
   const { features, clusters, centers } = arrays;
   const { latticeWidth, shift, clusterScale } = arrays.constants;
   const { step, accumulate } = pass;
@@ -70,8 +67,11 @@ function searchSpan(
   const dTwo = centers[d | (CENTER_COLOR + 1)];
   const dThree = centers[d | (CENTER_COLOR + 2)];
   const rowStart = Math.imul(row, latticeWidth);
+  let searched = 0;
   for (let column = start | 0; column < end; column = (column + step) | 0) {
     const sample = (rowStart + column) | 0;
+    if (clusters[sample] === MASKED) continue;
+    searched = (searched + 1) | 0;
     const one = features[sample << 2];
     const two = features[(sample << 2) | 1];
     const three = features[(sample << 2) | 2];
@@ -85,6 +85,7 @@ function searchSpan(
     if (accumulate && nearest !== clusters[sample]) moveSample(arrays, clusters[sample], nearest, column, row);
     clusters[sample] = nearest;
   }
+  return searched;
 }
 
 export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, endRow) => {
@@ -100,10 +101,10 @@ export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, 
     for (let lastCell = 0, start = 0; start < latticeWidth; lastCell++) {
       const end = Math.min(Math.ceil(((lastCell + 1) * cellSize - lead) / pitch) * step, latticeWidth) | 0;
       const left = Math.max(lastCell - 1, 0);
-      searchSpan(arrays, pass, row, start, end, top * columns + left, Math.min(lastCell, columns - 1) - left, below);
+      const right = Math.min(lastCell, columns - 1) - left;
+      distances += 4 * searchSpan(arrays, pass, row, start, end, top * columns + left, right, below);
       start = end;
     }
-    distances += 4 * Math.ceil(latticeWidth / step);
   }
   arrays.counters[COUNT_DISTANCES] += distances;
 };

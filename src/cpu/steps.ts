@@ -19,6 +19,7 @@ import { outliers } from './stages/outliers.js';
 import { paint } from './stages/paint.js';
 import { findFragments, joinBands } from './stages/pieces.js';
 import { refine } from './stages/refine.js';
+import { rim } from './stages/rim.js';
 import { seed } from './stages/seed.js';
 import { update } from './stages/update.js';
 
@@ -56,5 +57,6 @@ export const STEPS: Record<Stage, Step[]> = {
   expand: [{ rows: expand }, ...MOVES],
   interpolate: [{ rows: interpolate }],
   refine: [{ rows: refine }, ...MOVES],
+  rim: [{ rows: rim }],
   number: [{ whole: number }],
 };

@@ -55,6 +55,7 @@ export class CpuWorkspace implements Workspace {
       if (!loads || 'image' in pixels.source) return;
       memory.give('samples', asBytes(pixels.source));
       memory.give('mask', pixels.mask);
+      memory.give('rim', pixels.rim);
       memory.give('scaling', plan.scaling);
       if (plan.options.sigma) memory.give('weights', gaussianWeights(plan.options.sigma, plan.shape.byteChannels > 0));
     });

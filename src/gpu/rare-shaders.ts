@@ -2,7 +2,7 @@ export { levelSteps } from './level-steps.js';
 
 /** The shaders that shaders.ts leaves out, so that a page's first result need not wait for them. */
 export const RARE_FILES = import.meta.glob<string>(
-  '../../shaders/**/{convert,blur,store,hold,fill,converge,describe}.wgsl',
+  '../../shaders/**/{rim,convert,blur,store,hold,fill,converge,describe}.wgsl',
   {
     query: '?raw',
     import: 'default',

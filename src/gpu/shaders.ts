@@ -6,7 +6,11 @@ import { TEXEL_FLAGS } from './image-texture.js';
 
 /** Those that `fast` needs for a still of plain bytes. The rest are in rare-shaders.ts. */
 const files = import.meta.glob<string>(
-  ['../../shaders/*.wgsl', '../../shaders/shared/*.wgsl', '!**/{convert,blur,store,hold,fill,converge,describe}.wgsl'],
+  [
+    '../../shaders/*.wgsl',
+    '../../shaders/shared/*.wgsl',
+    '!**/{rim,convert,blur,store,hold,fill,converge,describe}.wgsl',
+  ],
   { query: '?raw', import: 'default', eager: true },
 );
 
@@ -32,6 +36,7 @@ const INCLUDES = {
   expand: 'color bytes centers labels levels doubts moves',
   interpolate: 'color bytes centers labels levels doubts',
   refine: 'lattice centers labels levels moves',
+  rim: 'labels',
   number: 'labels marks order',
   describe: 'lattice sums',
 };

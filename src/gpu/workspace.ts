@@ -140,8 +140,8 @@ export class GpuWorkspace implements Workspace {
     if (stepsKey !== this.stepsKey) buffers.write('steps', rare().levelSteps(scaling, constants));
     this.stepsKey = stepsKey;
     if (options.sigma) buffers.write('weights', gaussianWeights(options.sigma, constants.byteChannels > 0));
-    const { source, mask } = pixels;
-    const maskBytes = mask ? buffers.write('mask', mask) : 0;
+    const { source, mask, rim } = pixels;
+    const maskBytes = (mask ? buffers.write('mask', mask) : 0) + (rim ? buffers.write('rim', rim) : 0);
     if ('image' in source) {
       recorder.external.image = this.imageTexture.load(source);
       return maskBytes + (isTexture(source.image) ? 0 : 4 * sizes.framePixels);

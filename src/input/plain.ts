@@ -14,6 +14,8 @@ export interface PrepareContext {
   /** Forbids cropping to the mask, as clusters and videos need: their grid is tied to the whole frame. */
   keepFrame?: boolean;
   attempt?: number;
+  /** The driver can check a job that keeps a coarse lattice under a mask or a `minRegionSize`, and redo it. */
+  mayBeCoarse?: boolean;
 }
 
 /** Whether the `lab` stage can take 8-bit pixels as they are. */
@@ -32,7 +34,7 @@ export function preparePlain(
   options: SegmentOptions,
   { attempt }: PrepareContext = {},
 ): Prepared | undefined {
-  if (options.mask || needsHost(options) || !takesBytes(options)) return undefined;
+  if (options.mask || options.minRegionSize || needsHost(options) || !takesBytes(options)) return undefined;
   const shape = rgbaShape(picture.width, picture.height);
   if ('image' in picture)
     return { plan: makePlan(shape, options, attempt), pixels: { source: picture, mask: undefined } };

@@ -1,11 +1,13 @@
 import { kindOf } from '../base/errors.js';
 import type { SegmentOptions } from '../base/options.js';
 import type { Work } from '../base/pacer.js';
-import type { GpuImage } from '../plan/backend.js';
+import type { GpuImage, Pixels } from '../plan/backend.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
 import { convertsToBytes, SAMPLE_TYPES } from '../plan/conversion.js';
-import { makePlan } from '../plan/plan.js';
+import { leastSamples } from '../plan/merge-rule.js';
+import { makePlan, type Plan } from '../plan/plan.js';
 import { keepsUnits } from '../plan/scale.js';
+import { coarsenMask } from './coarse-mask.js';
 import { type PrepareContext, type Prepared, takesBytes } from './plain.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 import { survey } from './survey.js';
@@ -26,11 +28,28 @@ function* frame(
   };
 }
 
+/** The same job on the lattice that it would have without its mask and `minRegionSize`, where that can work. */
+function* coarsen(
+  { shape, options, grid, constants, merge }: Plan,
+  { source, mask }: Pixels,
+): Work<Prepared | undefined> {
+  // Blurring needs the mask's own pixels.
+  if (!merge || constants.shift > 0 || grid.sampleStep === 1 || options.stopAfter || (mask && options.sigma))
+    return undefined;
+  const coarse = mask && (yield* coarsenMask(mask, shape, grid.sampleStep, grid.target));
+  if (mask && !coarse) return undefined;
+  const { step = grid.sampleStep, blocks, rim, islets = 0 } = coarse ?? {};
+  // Past half the mean area, too few regions would be left.
+  if (2 * leastSamples(options, 31 - Math.clz32(step)) * step * step > shape.area / grid.target) return undefined;
+  const plan = makePlan({ ...shape, coarse: { step, rimPixels: (rim?.length ?? 0) / 2, islets } }, options);
+  return { plan, pixels: { source, mask: blocks, rim } };
+}
+
 /** Makes an image's plan, and puts its pixels in a form that the backends take. */
 export function* prepare(
   image: CheckedImage | GpuImage,
   options: SegmentOptions,
-  { keepFrame = options.connectivity === false, attempt }: PrepareContext = {},
+  { keepFrame = options.connectivity === false, attempt, mayBeCoarse }: PrepareContext = {},
 ): Work<Prepared> {
   const { width, height } = image;
   // Of an image that only the GPU reads, it is enough to know that it has four channels of bytes.
@@ -57,5 +76,6 @@ export function* prepare(
   }
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
   const source = 'data' in image ? yield* cropTo(shape, data, width, channels) : image;
-  return { plan: makePlan(shape, options, attempt), pixels: { source, mask } };
+  const plan = makePlan(shape, options, attempt);
+  return (mayBeCoarse && (yield* coarsen(plan, { source, mask }))) || { plan, pixels: { source, mask } };
 }

@@ -1,25 +1,64 @@
+import { inSlices, type Work } from '../base/pacer.js';
 import { graphOf } from '../graph/piece-graph.js';
+import type { Prepared } from '../input/plain.js';
+import type { LabelTarget, Workspace } from '../plan/backend.js';
 import { clusterPasses } from '../plan/passes.js';
 import { joinPhases, phasesOf } from '../plan/phases.js';
 import { withAttempt } from '../plan/plan.js';
 import { type Job, mergePieces, needsMoreSeeds, type Outcome, prepareJob, withWorkspace } from './job.js';
 
-/** Segments one image: the first phase, the merge, the last phase. */
-export async function segmentStill(job: Job): Promise<Outcome> {
-  const { output, pacer } = job;
-  const { plan: firstPlan, pixels } = await prepareJob(job);
-  return withWorkspace(job.backend, async (workspace) => {
-    for (let plan = firstPlan; ; plan = withAttempt(plan, plan.attempt + 1)) {
-      const phases = phasesOf(plan, 'cold', clusterPasses(plan, false));
-      if (!plan.merge) {
-        await workspace.run(plan, joinPhases(phases), { pixels, output }, pacer);
-        return { count: plan.grid.columns * plan.grid.rows };
-      }
-      const graph = graphOf(await workspace.run(plan, phases.first, { pixels }, pacer), plan.constants.channels);
-      if (needsMoreSeeds(plan, graph)) continue;
-      const regions = await mergePieces(workspace, graph, plan.merge, plan, pacer);
-      await workspace.run(plan, phases.last, { pixels, regions, output }, pacer);
-      return { count: regions.count };
+/** Whether every region has at least `leastArea` pixels. */
+function* isLargeEnough(labels: Int32Array, count: number, leastArea: number): Work<boolean> {
+  const areas = new Int32Array(count + 1);
+  yield* inSlices(1, labels.length, (start, end) => {
+    for (let first = start | 0, next = first; first < end; first = next) {
+      const label = labels[first];
+      do next++;
+      while (next < end && labels[next] === label);
+      areas[label + 1] += next - first;
     }
   });
+  return areas.subarray(1).every((area) => area >= leastArea);
+}
+
+/** The first phase, the merge, the last phase. Gives nothing if a coarse plan fell short. */
+async function runPlan(
+  workspace: Workspace,
+  { plan, pixels }: Prepared,
+  { output, pacer }: Pick<Job, 'output' | 'pacer'>,
+): Promise<Outcome | undefined> {
+  const { merge, grid, shape, options } = plan;
+  const phases = phasesOf(plan, 'cold', clusterPasses(plan, false));
+  if (!merge) {
+    await workspace.run(plan, joinPhases(phases), { pixels, output }, pacer);
+    return { count: grid.columns * grid.rows };
+  }
+  const graph = graphOf(await workspace.run(plan, phases.first, { pixels }, pacer), plan.constants.channels);
+  if (needsMoreSeeds(plan, graph))
+    return shape.coarse
+      ? undefined
+      : runPlan(workspace, { plan: withAttempt(plan, plan.attempt + 1), pixels }, { output, pacer });
+
+  const merged = await mergePieces(workspace, graph, merge, plan, pacer);
+  const count = merged.count + (shape.coarse?.islets ?? 0);
+  if (shape.coarse && count !== grid.target) return undefined;
+  const paint = (target: LabelTarget) =>
+    workspace.run(plan, phases.last, { pixels, regions: { ...merged, count }, output: target }, pacer);
+  if (shape.coarse && options.minRegionSize) {
+    const labels = 'length' in output ? output : new Int32Array(shape.frameWidth * shape.frameHeight);
+    await paint(labels);
+    if (!(await pacer.run('merge', isLargeEnough(labels, count, options.minRegionSize)))) return undefined;
+    if (labels === output) return { count };
+  }
+  await paint(output);
+  return { count };
+}
+
+/** Segments one image. */
+export async function segmentStill(job: Job): Promise<Outcome> {
+  for (let mayBeCoarse = true; ; mayBeCoarse = false) {
+    const prepared = await prepareJob(job, { mayBeCoarse });
+    const outcome = await withWorkspace(job.backend, (workspace) => runPlan(workspace, prepared, job));
+    if (outcome) return outcome;
+  }
 }

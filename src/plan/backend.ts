@@ -21,7 +21,9 @@ export interface GpuImage {
 /** A job's pixels: its samples, or an image that only the GPU reads. */
 export interface Pixels {
   source: Samples | GpuImage;
+  /** One byte for each lattice sample. */
   mask: Uint8Array | undefined;
+  rim?: Int32Array | undefined;
 }
 
 /** The merge's decision, as the last passes take it. */

@@ -12,6 +12,8 @@ export interface ImageShape extends Extent, SampleFormat {
   /** How the source is made from the samples; absent when they are the source. */
   conversion?: Conversion;
   masked: boolean;
+  /** Lets a job with a mask or a `minRegionSize` keep a coarse lattice. Such a job can fail, and then goes without. */
+  coarse?: { step: number; rimPixels: number; islets: number };
   /** The image is a window at this place in the caller's frame. */
   left: number;
   top: number;
@@ -51,7 +53,8 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const { cellSize, columns, rows, target } = grid;
   const connected = options.connectivity !== false;
   // Masks and exact areas need the pieces at full resolution.
-  const latticeStep = shape.masked || (connected && options.minRegionSize) ? 1 : grid.sampleStep;
+  const latticeStep =
+    shape.coarse?.step ?? (shape.masked || (connected && options.minRegionSize) ? 1 : grid.sampleStep);
   const latticeWidth = Math.ceil(width / latticeStep);
   const latticeHeight = Math.ceil(height / latticeStep);
   const meanArea = Math.max(area / Math.max(target, 1), 1);
@@ -97,7 +100,9 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     channels,
     /** A feature is this many groups of four 16-bit values, padded with zeros. */
     groups: Math.ceil(channels / 4),
+    /** `mask` has a byte for each lattice sample. */
     masked: +shape.masked,
+    rimPixels: shape.coarse?.rimPixels ?? 0,
     /** The labels are merged regions, not clusters. */
     merged: +connected,
     /** From differences of the 16-bit cube roots to steps, in units of 2^-14. */
@@ -126,7 +131,9 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     zeroFirst: scale.zero[0],
     zeroOthers: scale.zero[1],
     /** A sample further than this from its cluster's colour is set apart; 0 for never. */
-    outlierGap: splits ? vivid(tuning && tuning.outlierGap * (latticeStep < grid.sampleStep ? PIXEL_GRAIN : 1)) : 0,
+    outlierGap: splits
+      ? vivid(tuning && tuning.outlierGap * (latticeStep === 1 && grid.sampleStep > 1 ? PIXEL_GRAIN : 1))
+      : 0,
     /** Pieces of at most this many samples are absorbed, but for those of `vividArea` or more with `vividContrast`. */
     speckArea,
     vividArea: Math.max(Math.floor(speckArea * VIVID_SPECK.share), 2) + 1,

@@ -2,6 +2,8 @@
 
 export const MASKED = -1;
 export const UNASSIGNED = -2;
+/** Below any lead or gap that it is compared with. */
+export const NEVER = -(2 ** 28);
 
 /** A record of sums, for a cluster or a piece. One sum per channel starts at `SUM_COLOR`. */
 export const SUM_COUNT = 0;

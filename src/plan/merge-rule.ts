@@ -38,12 +38,17 @@ export type MergeRule = CountRule | { kind: 'nearest' | 'raster'; leastArea: num
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 4;
 
+/** Borders still move after the merge, so on a coarse lattice it leaves regions room to shrink: by a share, and by a few samples. */
+export function leastSamples({ minRegionSize }: SegmentOptions, shift: number): number {
+  return minRegionSize ? (1.5 * minRegionSize) / (1 << (2 * shift)) + 6 : 0;
+}
+
 export function chooseMerge(
   options: SegmentOptions,
   method: Method,
   grid: Grid,
   scale: Scale,
-  { area, raw }: ImageShape,
+  { area, raw, coarse }: ImageShape,
   shift: number,
 ): MergeRule {
   const { tuning } = method;
@@ -59,8 +64,8 @@ export function chooseMerge(
   const irregularity = scale.costUnit * scale.stiffness;
   return {
     kind: 'count',
-    leastArea: options.minRegionSize ?? 0,
-    target,
+    leastArea: coarse ? leastSamples(options, shift) : (options.minRegionSize ?? 0),
+    target: target - (coarse?.islets ?? 0),
     largestArea: (LARGEST_REGION * meanArea) / (1 << (2 * shift)),
     base: tuning.mergeBase * irregularity,
     contrastWeight: 2 ** CONTRAST_SHIFT / (tuning.mergeContrast * scale.costUnit * Math.max(scale.stiffness, 1)),

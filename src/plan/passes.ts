@@ -22,6 +22,7 @@ export type Stage =
   | 'expand'
   | 'interpolate'
   | 'refine'
+  | 'rim'
   | 'number';
 
 /** The integers that differ from pass to pass, with their defaults. Flags are 0 or 1. */
@@ -128,7 +129,7 @@ export function labelPasses({ constants, sweeps, smoothness, faintGap }: Plan, s
     );
   // The last of them writes `labels`.
   const alternating = passes.map((each, index) => ({ ...each, swapped: (passes.length - 1 - index) & 1 }));
-  return [...alternating, pass('number', settings)];
+  return [...alternating, ...(constants.rimPixels ? [pass('rim')] : []), pass('number', settings)];
 }
 
 /** Columns and rows of the items that a pass visits. */
@@ -142,6 +143,8 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
     case 'seed':
     case 'update':
       return [constants.columns, constants.rows];
+    case 'rim':
+      return [1, constants.rimPixels];
     case 'converge':
       return [1, 1];
     case 'hold':

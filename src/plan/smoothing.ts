@@ -39,8 +39,8 @@ export function chooseSmoothing(
   // On a lattice of every pixel, one more sweep stands in for `expand`.
   const sweeps = Math.round(tuning.sweeps * Math.min(Math.max(dial, 1), MOST_SWEEP_GAIN)) + (shift === 0 ? 1 : 0);
   return {
-    // A move could take a region under `minRegionSize`.
-    sweeps: connectivity === false || minRegionSize ? 0 : sweeps,
+    // A move could take a region under `minRegionSize`, which only a coarse job checks for.
+    sweeps: connectivity === false || (minRegionSize && shift === 0) ? 0 : sweeps,
     smoothness: {
       refine: steps(tuning.refineSmoothness * Math.sqrt(dial)),
       expand: steps(tuning.expandSmoothness * dial),

@@ -119,10 +119,11 @@ function findDoubts(arrays: Uses<Lists>, from: Level, row: number, parents: numb
       (+(northWest === 0) << 5) |
       (+(north === 0) << 6) |
       (+(northEast === 0) << 7);
-    // The differences add up to their union times their count only if they are all the same. Labels are under 2^28.
+    // The differences add up to their union times their count only if they are all the same. Labels are under 2^28,
+    // but a mask's is negative.
     const union = east | southEast | south | southWest | west | northWest | north | northEast;
     const sum = (east + southEast + south + southWest + west + northWest + north + northEast) | 0;
-    if (sum !== Math.imul(union, countBits(own ^ 255))) {
+    if (union < 0 || sum !== Math.imul(union, countBits(own ^ 255))) {
       count = listAtJunction(arrays, from, row, column, own, smoothness, count) | 0;
       continue;
     }

@@ -32,7 +32,7 @@ function findBlocks({ from, to }: Levels, row: number, blocks: Int32Array): numb
   return count + any(toBelow);
 }
 
-/** Lists the pixels between two parents that differ, with the lower region as their own. */
+/** Lists the pixels between two parents that differ, with the lower region as their own, or at a mask's edge their parent's. */
 function findSides({ blocks, doubts }: Uses<'blocks' | 'doubts'>, { from }: Levels, row: number, blockCount: number) {
   const parents = from.labels;
   const start = Math.imul(row, from.width);
@@ -45,10 +45,10 @@ function findSides({ blocks, doubts }: Uses<'blocks' | 'doubts'>, { from }: Leve
     const right = parents[parent < last ? (parent + 1) | 0 : parent];
     const below = parents[(parent + down) | 0];
     const cell = (parent - start) << 4;
-    const toRight = (right - own) & ((right - own) >> 31);
+    const toRight = (right - own) & ((right - own) >> 31) & ~(right >> 31);
     noteDoubt(doubts, count, cell | 8, (own + toRight) | 0, (right - toRight) | 0, 0);
     count = (count + any(own ^ right)) | 0;
-    const toBelow = (below - own) & ((below - own) >> 31);
+    const toBelow = (below - own) & ((below - own) >> 31) & ~(below >> 31);
     noteDoubt(doubts, count, cell | 1, (own + toBelow) | 0, (below - toBelow) | 0, 0);
     count = (count + any(own ^ below)) | 0;
   }
@@ -80,7 +80,7 @@ function findMiddles(
     const bends = any(
       (parents[parent] ^ parents[(parent + down) | 0]) | (parents[(parent + 1) | 0] ^ parents[(parent + 1 + down) | 0]),
     );
-    const toOwn = (right - left) & (((right - left) >> 31) ^ -bends);
+    const toOwn = (right - left) & (((right - left) >> 31) ^ -bends) & ~((left | right) >> 31);
     noteDoubt(doubts, count, (x << 3) | 1, (left + toOwn) | 0, (right - toOwn) | 0, 0);
     count = (count + any(left ^ right)) | 0;
   }

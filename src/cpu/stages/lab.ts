@@ -39,11 +39,14 @@ const probePixel = (constants: Constants, column: number, row: number, probe: nu
   return (Math.imul(y, width) + probeAt(constants, column, probe & (probes - 1), width)) | 0;
 };
 
-/** The pixel at one of nine places around a block's middle, in raster order. */
-const pixelAround = ({ width, height, shift }: Constants, x: number, y: number, place: number): number => {
+/** The pixel at one of nine places around a block's middle, in raster order; the middle itself for a masked one. */
+const pixelAround = ({ mask, constants }: Uses<'mask'>, x: number, y: number, place: number): number => {
+  const { width, height, shift, masked, latticeWidth } = constants;
   const row = (place * 11) >> 5;
   const left = Math.min(Math.max(x + ((place - 3 * row - 1) << shift) * AROUND_STEPS, 0), width - 1);
-  return (Math.imul(Math.min(Math.max(y + ((row - 1) << shift) * AROUND_STEPS, 0), height - 1), width) + left) | 0;
+  const top = Math.min(Math.max(y + ((row - 1) << shift) * AROUND_STEPS, 0), height - 1);
+  const isMasked = masked && mask[(top >> shift) * latticeWidth + (left >> shift)] === 0;
+  return (isMasked ? Math.imul(y, width) + x : Math.imul(top, width) + left) | 0;
 };
 
 function rowFromBytes({ bytes, constants }: Uses<'bytes'>, features: Uint16Array, row: number): void {
@@ -80,7 +83,7 @@ function writeMean(
 }
 
 /** Finishes a block of bytes that has unlike probes. */
-function finishMixedBlock(arrays: Uses<'bytes'>, features: Uint16Array, column: number, row: number): void {
+function finishMixedBlock(arrays: Uses<'bytes' | 'mask'>, features: Uint16Array, column: number, row: number): void {
   const { bytes, constants } = arrays;
   const { width, height, probes, latticeWidth, plainOffset } = constants;
   const sample = Math.imul(row, latticeWidth) + column;
@@ -89,7 +92,7 @@ function finishMixedBlock(arrays: Uses<'bytes'>, features: Uint16Array, column: 
   const y = probeAt(constants, row, probes >> 1, height);
   const middle = spread(bytes.read(Math.imul(y, width) + x));
   for (let place = 0, around = 0; place < 9; place++) {
-    around += any(unlikeBits(spread(bytes.read(pixelAround(constants, x, y, place))), middle));
+    around += any(unlikeBits(spread(bytes.read(pixelAround(arrays, x, y, place))), middle));
     if (around > MOST_UNLIKE_AROUND) return;
   }
   writeMean(arrays, features, sample << 2, column, row, middle);
@@ -130,7 +133,7 @@ function addProbes(arrays: Uses<'bytes' | 'blocks'>, features: Uint16Array, row:
   }
 }
 
-function probedRowFromBytes(arrays: Uses<'bytes' | 'blocks'>, features: Uint16Array, row: number): void {
+function probedRowFromBytes(arrays: Uses<'bytes' | 'blocks' | 'mask'>, features: Uint16Array, row: number): void {
   const { blocks } = arrays;
   const { probes, latticeWidth } = arrays.constants;
   for (let square = 0; square < (probes * probes) >> 2; square++) addProbes(arrays, features, row, square);
@@ -156,11 +159,8 @@ const isUnlike = (levels: Uint16Array, at: number, middle: number, limit: number
 /** For one group of four channels: the sums over the like probes, then over the unlike ones. */
 const sums = /* @__PURE__ */ new Int32Array(8);
 
-function probedRowFromLevels(
-  { levels, blocks, constants }: Uses<'levels' | 'blocks'>,
-  features: Uint16Array,
-  row: number,
-): void {
+function probedRowFromLevels(arrays: Uses<'levels' | 'blocks' | 'mask'>, features: Uint16Array, row: number): void {
+  const { levels, blocks, constants } = arrays;
   const { width, height, probes, latticeWidth, likeLimit, plainOffset } = constants;
   const stride = 4 * constants.groups;
   blocks.fill(1, 0, latticeWidth);
@@ -179,7 +179,7 @@ function probedRowFromLevels(
       }
       let around = 0;
       for (let place = 0; place < 9 && unlike > 0; place++)
-        around += isUnlike(levels, pixelAround(constants, x, y, place) * stride + group, middle, likeLimit);
+        around += isUnlike(levels, pixelAround(arrays, x, y, place) * stride + group, middle, likeLimit);
       const isThin = unlike > 0 && around <= MOST_UNLIKE_AROUND;
       const to = (row * latticeWidth + column) * stride + group;
       for (let lane = 0; lane < 4; lane++) {
@@ -223,7 +223,6 @@ export const lab: RowsStep<'bytes' | 'levels' | 'mask' | 'features' | 'fresh' | 
     if (arrays.constants.plainOffset) finishPlainMeans(arrays, features, row);
   }
   if (!warm) clusters.fill(UNASSIGNED, firstRow * latticeWidth, endRow * latticeWidth);
-  // With a mask, every pixel is a sample.
   for (let sample = firstRow * latticeWidth; masked && sample < endRow * latticeWidth; sample++) {
     if (mask[sample] !== 0) continue;
     for (let at = 4 * groups * sample; at < 4 * groups * (sample + 1); at++) features[at] = 0;
