@@ -48,7 +48,7 @@ const library: ViteUserConfig = {
             { name: 'worker', test: /\?bundled$/ },
             { name: 'cpu', test: /src.cpu/ },
             { name: 'video', test: /src.(pipeline.video|video.(?!frames))/ },
-            { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|channels|window)/ },
+            { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|channels|window|coarse-mask)/ },
             {
               name: 'core',
               test: /src.(base|plan|input.(?!read-pixels)|graph|api.(slic|runner)|pipeline.(?!encode)|gpu.device)/,
