@@ -2,6 +2,8 @@ import type { SegmentOptions } from '../base/options.js';
 import type { Method } from './methods.js';
 
 const DEFAULT_SUPERPIXELS = 400;
+/** Seeds per region that remain where cells are widened. */
+const LEAST_OVERSAMPLING = 1.5;
 
 export interface Extent {
   width: number;
@@ -60,6 +62,7 @@ export function chooseGrid(extent: Extent, options: SegmentOptions, { tuning }: 
     // Merged cells are irregular, so high compactness starts from nearly the final count.
     const freedom = typeof compactness === 'number' ? Math.min(1, 100 / (compactness * compactness)) : 1;
     cellSize = largestCell(extent, wanted * (1 + (tuning.oversampling - 1) * freedom));
+    cellSize = Math.max(cellSize, Math.min(tuning.leastCell, largestCell(extent, wanted * LEAST_OVERSAMPLING)));
     // A cell for every pixel is slow, and only worth it when larger ones leave the merge little choice.
     if (cellSize === 1 && cellsOf(extent, 2) >= 2 * wanted) cellSize = 2;
   } else {

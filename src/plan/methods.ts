@@ -4,6 +4,8 @@ import type { MethodName } from '../base/options.js';
 export interface Tuning {
   /** Seeds per region asked for; the merge takes away the surplus. */
   oversampling: number;
+  /** Cells narrower than this many pixels cost more time than they save error, so fewer of them are seeded. */
+  leastCell: number;
   /** The least samples per region at lattice steps 2, 4 and 8. */
   leastSamples: readonly [number, number, number];
   /** Pixels each way that make up a sample, at least: 2 or 4. They are never more than 2 apart. */
@@ -62,6 +64,7 @@ export const METHODS: Record<MethodName, Method> = {
     vlfeat: false,
     tuning: {
       oversampling: 2.4,
+      leastCell: 8,
       leastSamples: [5, 9, 25],
       probes: 2,
       chromaWeight: 2,
@@ -92,6 +95,7 @@ export const METHODS: Record<MethodName, Method> = {
     vlfeat: false,
     tuning: {
       oversampling: 6,
+      leastCell: 1,
       leastSamples: [36, 50, 200],
       probes: 4,
       chromaWeight: 1.8,
