@@ -1,17 +1,10 @@
-import {
-  buildHierarchy,
-  cutHierarchy,
-  type RawImage,
-  regionAdjacency,
-  regionStats,
-  type Segmentation,
-  toGeoJSON,
-} from 'webgpu-slic';
+import { buildHierarchy, cutHierarchy, type RawImage, regionAdjacency, regionStats, toGeoJSON } from 'webgpu-slic';
 import { median, mosaic, SIZES, time } from '../demo/measure.js';
 import { withNoise } from './noise.js';
 import { installedPeers, runPeer } from './peers.js';
 import { ratio, type Section } from './setting.js';
 import { type Cell, figure } from './table.js';
+import { filmed } from './video-scenes.js';
 
 export const regions: Section = async ({ photos, cpu, folder, report }) => {
   const image = mosaic(photos, 1920, 1080);
@@ -43,62 +36,30 @@ export const regions: Section = async ({ photos, cpu, folder, report }) => {
   report('Other jobs at 1080p with 2,000 regions, on the CPU', ['Job', 'ms', 'Of segmenting', 'scikit-image'], rows);
 };
 
-function changedShare(one: Segmentation, other: Segmentation): number {
-  const idAt = ({ labels, ids }: Segmentation, pixel: number): number => ids?.[labels[pixel]] ?? labels[pixel];
-  return one.labels.reduce((sum, _, pixel) => sum + +(idAt(one, pixel) !== idAt(other, pixel)), 0) / one.labels.length;
-}
-
-/** Cold labels have no ids, so each region gets the best case: the last frame's region that it overlaps most. */
-function unmatchedShare(one: Segmentation, other: Segmentation): number {
-  const overlaps = new Map<number, number>();
-  const best = new Int32Array(one.count);
-  one.labels.forEach((label, pixel) => {
-    const pair = label * other.count + other.labels[pixel];
-    const overlap = (overlaps.get(pair) ?? 0) + 1;
-    overlaps.set(pair, overlap);
-    best[label] = Math.max(best[label], overlap);
-  });
-  return 1 - best.reduce((sum, overlap) => sum + overlap, 0) / one.labels.length;
-}
-
 export const video: Section = async ({ photos, cpu, report }) => {
   const rows: Cell[][] = [];
   for (const [width, height] of SIZES.slice(0, 2)) {
     const still = mosaic(photos, width, height);
     const scenes: Record<string, (frame: number) => RawImage> = {
       'still, noise 3': (frame) => withNoise(still, 3, frame),
-      'pan, 2 px': (frame) => mosaic(photos, width, height, 2 * frame),
+      'pan, 3 px': (frame) => withNoise(mosaic(photos, width, height, 3 * frame), 3, frame),
+      'zoom, 0.6%': (frame) => filmed(still, { zoom: 1.006 }, frame).image,
     };
     for (const [name, frameAt] of Object.entries(scenes)) {
       cpu.reset();
-      const runs = [false, true].map((warmStart) => ({
-        warmStart,
-        times: [] as number[],
-        results: [] as Segmentation[],
-      }));
+      const times: number[][] = [[], []];
       for (let frame = 0; frame < 40; frame++) {
         const image = frameAt(frame);
-        for (const { warmStart, times, results } of frame % 2 ? runs : runs.toReversed()) {
+        for (const warmStart of frame % 2 ? [false, true] : [true, false]) {
           const start = performance.now();
-          const result = await cpu.segment(image, { regionSize: 20, warmStart });
-          if (frame >= 10) times.push(performance.now() - start);
-          if (frame === 10 || frame === 11) results.push(result);
+          await cpu.segment(image, { regionSize: 20, warmStart });
+          if (frame >= 10) times[+warmStart].push(performance.now() - start);
         }
       }
-      const [cold, warm] = runs;
-      const shares = [unmatchedShare(cold.results[1], cold.results[0]), changedShare(warm.results[1], warm.results[0])];
-      rows.push([
-        `${width}x${height}`,
-        name,
-        median(cold.times),
-        median(warm.times),
-        ...shares.map((share) => `${(100 * share).toFixed(2)}%`),
-      ]);
+      const [cold, warm] = times;
+      const share = median(warm.map((milliseconds, frame) => milliseconds / cold[frame]));
+      rows.push([`${width}x${height}`, name, median(cold), median(warm), `${share.toFixed(2)}x`]);
     }
   }
-  report(
-    'Video on the CPU, region size 20',
-    ['Size', 'Scene', 'Cold ms', 'Warm ms', 'Pixels that change, cold', 'Warm'],
-    rows,
-  );
+  report('Video on the CPU, region size 20', ['Size', 'Scene', 'Cold ms', 'Warm ms', 'Warm over cold'], rows);
 };

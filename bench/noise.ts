@@ -1,18 +1,19 @@
 import type { RawImage } from 'webgpu-slic';
 
+/** Evenly spread draws from the standard normal distribution. Looking one up is far quicker than making it. */
+const GAUSSIANS = Float32Array.from(
+  { length: 2 ** 14 },
+  (_, index) => Math.sqrt(-2 * Math.log((index + 0.5) / 2 ** 14)) * Math.cos(Math.PI * (Math.sqrt(5) - 1) * index),
+);
+
 /** Adds Gaussian noise to the colour of RGB or RGBA bytes. */
 export function withNoise(image: RawImage, sigma: number, seed: number): RawImage {
   const hasAlpha = image.data.length === 4 * image.width * image.height;
-  let state = seed + 1;
-  const uniform = (): number => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return state / 2 ** 32;
-  };
-  const gaussian = (): number => Math.sqrt(-2 * Math.log(1 - uniform())) * Math.cos(2 * Math.PI * uniform());
-  return {
-    ...image,
-    data: new Uint8ClampedArray(image.data).map((value, at) =>
-      hasAlpha && at % 4 === 3 ? value : value + sigma * gaussian(),
-    ),
-  };
+  const data = new Uint8ClampedArray(image.data);
+  let state = Math.imul(seed + 1, 0x9e3779b1);
+  for (let at = 0; at < data.length; at++) {
+    state = (Math.imul(state, 1664525) + 1013904223) | 0;
+    if (!(hasAlpha && at % 4 === 3)) data[at] += sigma * GAUSSIANS[state >>> 18];
+  }
+  return { ...image, data };
 }

@@ -17,10 +17,13 @@ export interface Peer {
   command: string[];
 }
 
-/** Those of `names` that a Python here can import. Debian's packages are for the system's Python. */
+/** Debian's packages are for the system's Python. */
+export const PYTHONS = ['python3', '/usr/bin/python3'];
+
+/** Those of `names` that a Python here can import. */
 export function installedPeers(names: string[]): Peer[] {
   return names.flatMap((name) => {
-    const commands = ['python3', '/usr/bin/python3'].map((python) => [python, '-c', script, name]);
+    const commands = PYTHONS.map((python) => [python, '-c', script, name]);
     const command = commands.find(([python, ...rest]) => spawnSync(python, rest).status === 0);
     return command ? [{ name, command }] : [];
   });

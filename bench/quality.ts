@@ -6,10 +6,11 @@ import { createSegmenter, evaluate, type MethodName, type Scores } from 'webgpu-
 import { METHOD_NAMES } from '../src/base/options.js';
 import { makeTask } from './cut-out-tasks.js';
 import { readDataset } from './dataset.js';
+import { clipTable } from './quality-clips.js';
 import { type CutOutScore, cutOutTable, readTask, scoreCutOuts } from './quality-cut-outs.js';
 import { type Curve, plot } from './quality-plot.js';
 import { sceneTable } from './quality-scenes.js';
-import { videoErrors } from './quality-video.js';
+import { videoTables } from './quality-video.js';
 import { makeScenes } from './scenes.js';
 import { type Cell, markdownTable } from './table.js';
 
@@ -23,7 +24,8 @@ const command = new Command('bench:quality')
   .option('--peers <FILE>', 'JSON of peer -> count -> boundary_recall, undersegmentation, asa, contour_density')
   .option('--plot <FILE>', 'write error against count as SVG')
   .option('--no-scenes', 'skip the 1080p scenes')
-  .option('--video', 'also compare warm frames with cold ones, after a pan and after a cut')
+  .option('--video <N>', 'also score warm starts on videos made from the first N pictures', Number)
+  .option('--clips <CLIP...>', 'and on footage, which needs OpenCV for Python: a video or FRAMES[,MASKS] folders')
   .option(
     '--cut-outs [TASKS]',
     'also score selectObject; TASKS may hold ID.json (inside, outside) and ID.png (the mask)',
@@ -37,7 +39,8 @@ const options = command.opts<{
   peers?: string;
   plot?: string;
   scenes: boolean;
-  video?: boolean;
+  video?: number;
+  clips?: string[];
   cutOuts?: true | string;
   cutOutCount: number;
 }>();
@@ -46,11 +49,9 @@ const runs = options.methods.flatMap((method) =>
   options.counts.map((count) => ({ method, count, scores: [] as Scores[] })),
 );
 const cpu = await createSegmenter({ backend: 'cpu' });
-let video = [0, 0, 0, 0];
 const cutOuts: CutOutScore[] = [];
 const pictures = await readDataset(folder);
 for (const { name, image, truths } of pictures) {
-  if (options.video) video = (await videoErrors(cpu, image, truths)).map((error, at) => video[at] + error);
   const task =
     options.cutOuts && (options.cutOuts === true ? makeTask(truths) : await readTask(join(options.cutOuts, name)));
   if (task) {
@@ -105,10 +106,8 @@ console.log(
 
 if (options.scenes) console.log(await sceneTable(cpu, await makeScenes(pictures), options.methods));
 
-if (options.video) {
-  const shares = [video[0] / video[1], video[2] / video[3]].map((share) => share.toFixed(3));
-  console.log(markdownTable(['Warm error over cold, after a pan', 'After a cut'], [shares]));
-}
+if (options.video) console.log(await videoTables(cpu, pictures.slice(0, options.video)));
+if (options.clips) console.log(await clipTable(cpu, options.clips));
 
 if (options.cutOuts) console.log(cutOutTable(cutOuts));
 

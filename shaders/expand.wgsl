@@ -28,5 +28,5 @@ fn chooseSide(place: vec2i, own: i32) -> i32 {
   let lead = (votes * params.smoothness) >> VOTE_SHIFT;
   let side = select(1 - facing.x, 2 - facing.y, down > across);
   let rival = ring[2 * side];
-  return select(STAYS, side, lead < gapBetween(own, rival) && prefers(place, own, rival, lead));
+  return select(STAYS, side, prefers(place, own, rival, lead, lead < gapBetween(own, rival)));
 }

@@ -58,10 +58,7 @@ fn main(invocation: Invocation) {
   // Limits are for a whole tile: the mean of a cut-off one is noisier.
   let drift = total(vec4i(abs(shifted), 0));
   changed = changed || drift > params.drift * TILE * TILE || churn > params.churn * TILE * TILE;
-  let replaced = drift > params.cutDrift * (end.x - start.x) * (end.y - start.y);
-  if (replaced) {
-    atomicAdd(&counters[COUNT_CUT_TILES], 1);
-  }
+  let replaced = drift > params.replacedDrift * (end.x - start.x) * (end.y - start.y);
   let lastBit = i32(CHANGED) << u32(~params.frame & 1);
   let isStill = !changed && !(params.warm != 0 && isNearChange(placeOf(item), lastBit));
   if (!isStill) {

@@ -9,7 +9,7 @@ fn between(place: vec2i, one: i32, other: i32, takesHigher: bool) -> i32 {
   }
   let own = select(min(one, other), max(one, other), takesHigher);
   let rival = one + other - own;
-  return select(own, rival, gapBetween(own, rival) > params.faintGap && prefers(place, own, rival, 0));
+  return select(own, rival, prefers(place, own, rival, 0, gapBetween(own, rival) > params.faintGap));
 }
 
 fn storeLabel(place: vec2i, region: i32) {

@@ -1,6 +1,5 @@
 // Sets apart the samples that are far from their cluster's colour, by the channel and direction in which
 // they differ most. A small or thin thing that no seed fell on then gets pieces of its own.
-@group(0) @binding(14) var<storage, read> tiles: array<i32>;
 @group(0) @binding(16) var<storage, read_write> subclusters: array<i32>;
 
 fn subclusterOf(sample: i32, cluster: i32) -> i32 {
@@ -21,7 +20,7 @@ fn subclusterOf(sample: i32, cluster: i32) -> i32 {
 @compute @workgroup_size(WORKGROUP)
 fn main(invocation: Invocation) {
   let item = itemOf(invocation);
-  if (item >= params.items || (params.warm != 0 && (tiles[tileAt(placeOf(item))] & STILL) != 0)) {
+  if (item >= params.items) {
     return;
   }
   subclusters[item] = MASKED;

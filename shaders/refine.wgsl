@@ -29,8 +29,12 @@ fn chooseSide(place: vec2i, own: i32) -> i32 {
       most = max(most, votes);
     }
   }
-  if (chosen != STAYS && costIn(ring[2 * chosen], place, most) < costIn(own, place, votesFor(own, &ring))) {
-    return chosen;
+  if (chosen == STAYS) {
+    return STAYS;
   }
-  return STAYS;
+  // In a video, a firm region keeps its samples, and any other has a margin for those that it brought along.
+  let rival = ring[2 * chosen];
+  let margin = select(0, params.margin, (clusters[sampleAt(place)] & LOOSE_BITS) == 0);
+  let isFirm = (centers[centerOf(own)][CENTER_SHIFT] & params.warm) != 0;
+  return select(STAYS, chosen, !isFirm && costIn(rival, place, most) + margin < costIn(own, place, votesFor(own, &ring)));
 }

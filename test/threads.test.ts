@@ -22,6 +22,17 @@ test.each([
   expect(await goldenHashes(await createSegmenter({ backend: 'cpu', threads }), method)).toBe(expected);
 });
 
+test('a single row, and a flat row above a busy one, get the labels of one thread', async () => {
+  const threaded = await createSegmenter({ backend: 'cpu', threads: 3 });
+  const options = { method: 'slic', superpixels: 2, compactness: 0.1, minRegionSize: 9 };
+  for (let seed = 1; seed <= 200; seed++) {
+    const strip = patches(150, 1 + (seed & 1), { seed, noise: 1 });
+    if (seed & 1) strip.data.fill(0, 0, 3 * 150);
+    const { labels } = await alone.segment(strip, options);
+    expect(differences((await threaded.segment(strip, options)).labels, labels)).toBe(0);
+  }
+});
+
 test("'auto' leaves a small image to one thread", async () => {
   const threadsOf = async (source, threads) =>
     (await slic(source, { backend: 'cpu', threads, profile: true })).profile.threads;

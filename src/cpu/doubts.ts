@@ -1,13 +1,13 @@
 // When the resolution doubles, colour settles which of two regions a new cell is in. Which cells are in doubt cannot
 // be predicted, so they are listed without a branch, and settled here in tight loops. No other pixel is converted to Lab.
 
-import { CENTER_COLOR, CENTER_ORIGIN, NEVER, STILL, TILE_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_ORIGIN, CENTER_SHIFT, NEVER } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { Uses } from './arrays.js';
 import { levelsToLab, writeLevels } from './color.js';
-import { any, colorGap, furtherGap, magnitude } from './distance.js';
+import { colorGap, furtherGap, magnitude } from './distance.js';
 
-export type DoubtArrays = 'bytes' | 'levels' | 'previous' | 'tiles' | 'regionCenters' | 'doubts' | 'colors' | 'changes';
+export type DoubtArrays = 'bytes' | 'levels' | 'previous' | 'regionCenters' | 'doubts' | 'colors' | 'changes';
 
 /**
  * Writes a record of `doubts`. `cell` is 8 times the column, plus 1 in the lower row of the pair; the two bits between
@@ -54,34 +54,57 @@ const middleOf = (cell: number, step: number, size: number): number =>
 const pixelOf = (cell: number, pair: number, step: number, width: number, height: number): number =>
   (Math.imul(middleOf((pair << 1) | (cell & 1), step, height), width) + middleOf(cell >> 3, step, width)) | 0;
 
+/** The lead of a doubt that colour cannot settle. It is listed only in a warm frame, for the last frame to settle. */
+export const NO_COLOR = 1 << 30;
+
+/** The region that a pixel was in, if moved back by a region's shift; -1 outside the last frame. */
+const regionBefore = (
+  previous: Int32Array,
+  width: number,
+  height: number,
+  x: number,
+  y: number,
+  shift: number,
+): number => {
+  const lastX = (x - (shift >> 17)) | 0;
+  const lastY = (y - ((shift << 15) >> 16)) | 0;
+  return lastX >>> 0 < width && lastY >>> 0 < height ? previous[(Math.imul(lastY, width) + lastX) | 0] : -1;
+};
+
 /**
- * In a still tile a cell takes the region that it was in. Every fourth frame a strong enough colour may
- * overrule that. Returns how many doubts remain, and how many changes it has listed.
+ * A cell that just one of its two regions has moved onto goes to that one. Unless both are firm, colour may overrule
+ * that by the margin and the votes. Returns how many doubts remain, and how many changes it has listed.
  */
-function keepSides(arrays: Uses<DoubtArrays>, { step, frame, margin }: Pass, pair: number, listed: number) {
-  const { previous, regionCenters, tiles, doubts, changes } = arrays;
-  const { width, height, shift, tileColumns, groups } = arrays.constants;
+function keepSides(arrays: Uses<DoubtArrays>, pass: Pass, pair: number, listed: number) {
+  const { previous, regionCenters, doubts, changes } = arrays;
+  const { width, height, groups, merged } = arrays.constants;
+  const { step, margin, lastWidth, lastHeight } = pass;
   const stride = CENTER_COLOR + (groups << 2);
-  const tileShift = (shift + TILE_SHIFT) | 0;
-  const tileRow = (2 * pair * step) >> tileShift;
-  const isFirm = any((tileRow + frame) & 3);
+  const upper = middleOf(2 * pair, step, height);
+  const toLower = (middleOf(2 * pair + 1, step, height) - upper) | 0;
   let count = 0;
   let changed = 0;
   for (let at = 0; at < listed << 2; at += 4) {
     const cell = doubts[at];
     const own = doubts[at | 1];
     const rival = doubts[at | 2];
-    let side = 0;
-    if (tiles[Math.imul(tileRow, tileColumns) + (middleOf(cell >> 3, step, width) >> tileShift)] & STILL) {
-      const was = previous[pixelOf(cell, pair, step, width, height)];
-      const notOwn = any(regionCenters[Math.imul(own, stride) | CENTER_ORIGIN] ^ was);
-      side = any(regionCenters[Math.imul(rival, stride) | CENTER_ORIGIN] ^ was) - notOwn;
-    }
+    const lead = doubts[at | 3];
+    const x = middleOf(cell >> 3, step, width);
+    const y = (upper + (toLower & -(cell & 1))) | 0;
+    const ownShift = regionCenters[Math.imul(own, stride) | CENTER_SHIFT] & -merged;
+    const rivalShift = regionCenters[Math.imul(rival, stride) | CENTER_SHIFT] & -merged;
+    const was = regionBefore(previous, lastWidth, lastHeight, x, y, ownShift);
+    const wasByRival = ownShift === rivalShift ? was : regionBefore(previous, lastWidth, lastHeight, x, y, rivalShift);
+    const toOwn = +(was === regionCenters[Math.imul(own, stride) | CENTER_ORIGIN]);
+    const toRival = +(wasByRival === regionCenters[Math.imul(rival, stride) | CENTER_ORIGIN]);
+    const isSettled = +(lead === NO_COLOR) | (ownShift & rivalShift & (toOwn ^ toRival));
     changes[changed << 1] = cell;
     changes[(changed << 1) | 1] = rival;
-    changed = (changed + ((side >>> 31) & isFirm)) | 0;
-    noteDoubt(doubts, count, cell, own, rival, doubts[at | 3] + Math.imul(side, margin));
-    count = (count + 1 - (side & isFirm)) | 0;
+    changed = (changed + (isSettled & toRival & ~toOwn)) | 0;
+    // Votes against the last frame's side are dropped.
+    const side = (toOwn - toRival) | 0;
+    noteDoubt(doubts, count, cell, own, rival, ((lead & ~(Math.imul(lead, side) >> 31)) + Math.imul(side, margin)) | 0);
+    count = (count + 1 - isSettled) | 0;
   }
   return { count, changed };
 }

@@ -41,6 +41,11 @@ function searchSpan(
   const { features, clusters, centers } = arrays;
   const { latticeWidth, shift, clusterScale } = arrays.constants;
   const { step, accumulate } = pass;
+  const rowStart = Math.imul(row, latticeWidth);
+  // A video masks the samples that it carries over, which are most.
+  let column = start | 0;
+  while (column < end && clusters[(rowStart + column) | 0] === MASKED) column = (column + step) | 0;
+  if (column >= end) return 0;
   const a = Math.imul(first, STRIDE);
   const b = Math.imul(first + right, STRIDE);
   const c = Math.imul(first + below, STRIDE);
@@ -66,9 +71,8 @@ function searchSpan(
   const dOne = centers[d | CENTER_COLOR];
   const dTwo = centers[d | (CENTER_COLOR + 1)];
   const dThree = centers[d | (CENTER_COLOR + 2)];
-  const rowStart = Math.imul(row, latticeWidth);
   let searched = 0;
-  for (let column = start | 0; column < end; column = (column + step) | 0) {
+  for (; column < end; column = (column + step) | 0) {
     const sample = (rowStart + column) | 0;
     if (clusters[sample] === MASKED) continue;
     searched = (searched + 1) | 0;

@@ -35,6 +35,14 @@ export class Memory {
   swap(one: BufferName, other: BufferName): void {
     for (const own of this.buffers)
       [own[one], own[other]] = [own[other] ?? new BUFFERS[other].Type(0), own[one] ?? new BUFFERS[one].Type(0)];
+    this.used.set(other, this.used.get(one) ?? 0);
+    this.changed = true;
+  }
+
+  discardAllBut(kept: BufferName[]): void {
+    this.buffers.forEach((own, thread) => {
+      this.buffers[thread] = Object.fromEntries(kept.map((name) => [name, own[name]]));
+    });
     this.changed = true;
   }
 

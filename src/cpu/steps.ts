@@ -6,13 +6,16 @@ import { chooseHosts, joinHosts, sumAreas } from './stages/absorb.js';
 import { assign } from './stages/assign.js';
 import { blur } from './stages/blur.js';
 import { borders, gatherBorders } from './stages/borders.js';
+import { carry } from './stages/carry.js';
 import { converge } from './stages/converge.js';
 import { convert } from './stages/convert.js';
+import { divide } from './stages/divide.js';
 import { expand } from './stages/expand.js';
 import { fill } from './stages/fill.js';
 import { hold } from './stages/hold.js';
 import { interpolate } from './stages/interpolate.js';
 import { lab } from './stages/lab.js';
+import { match } from './stages/match.js';
 import { finishPieces, measure, numberPieces } from './stages/measure.js';
 import { number } from './stages/number.js';
 import { outliers } from './stages/outliers.js';
@@ -21,6 +24,8 @@ import { findFragments, joinBands } from './stages/pieces.js';
 import { refine } from './stages/refine.js';
 import { rim } from './stages/rim.js';
 import { seed } from './stages/seed.js';
+import { sketch } from './stages/sketch.js';
+import { trace } from './stages/trace.js';
 import { update } from './stages/update.js';
 
 /**
@@ -44,6 +49,11 @@ export const STEPS: Record<Stage, Step[]> = {
   lab: [{ rows: lab }],
   seed: [{ rows: seed }],
   hold: [{ rows: hold }],
+  sketch: [{ rows: sketch }],
+  match: [{ rows: match }],
+  carry: [{ rows: carry }],
+  divide: [{ rows: divide }],
+  trace: [{ rows: trace }],
   assign: [{ rows: assign }],
   fill: [{ rows: fill }],
   update: [{ rows: update }],

@@ -4,7 +4,7 @@ import type { Platform } from '../base/platform.js';
 import { BorderTable } from '../graph/border-table.js';
 import { asBytes } from '../input/raw-image.js';
 import type { PhaseInputs, Workspace } from '../plan/backend.js';
-import { type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
+import { type BufferName, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
 import { gaussianWeights } from '../plan/conversion.js';
 import { COUNT_DISTANCES, COUNT_PIECES } from '../plan/layout.js';
 import { type Phase, progressAfter } from '../plan/phases.js';
@@ -31,6 +31,8 @@ function* touchPages(array: Int32Array): Work {
 export class CpuWorkspace implements Workspace {
   private readonly ownMemory = new Memory(false);
   private memory = this.ownMemory;
+  /** A video keeps its memory, and with it its threads. */
+  private holdsVideo = false;
   private team: Team | undefined;
   private readonly borderTable = new BorderTable();
 
@@ -40,15 +42,18 @@ export class CpuWorkspace implements Workspace {
     private readonly onClose: (reusable: boolean) => void,
   ) {}
 
-  async run(plan: Plan, phase: Phase, { pixels, regions, output }: PhaseInputs, pacer: Pacer): Promise<Readback> {
+  async run(
+    plan: Plan,
+    phase: Phase,
+    { pixels, regions, patches, output }: PhaseInputs,
+    pacer: Pacer,
+  ): Promise<Readback> {
     const loads = phase.reserves.includes('frame');
-    // A video keeps its threads, whose partial sums carry over.
-    if (loads && phase.start === 'cold') await this.chooseMemory(threadsFor(plan, this.threads, this.platform));
+    if (loads && !this.holdsVideo) await this.chooseMemory(threadsFor(plan, this.threads, this.platform));
     const { memory } = this;
     this.team = memory.isShared ? await sharedTeam(this.platform) : undefined;
-    const sizes = sizesOf(plan, phase.start, 0, regions?.count ?? 0);
+    const sizes = sizesOf(plan, phase.lengths, 0, regions?.count ?? 0);
     pacer.time('input', () => {
-      for (const pair of phase.swaps) memory.swap(...pair);
       for (const lifetime of phase.reserves) memory.reserve(lifetime, sizes, phase.clears);
       memory.give('regionOf', regions?.regionOf);
       memory.give('regionCenters', regions?.centers);
@@ -56,6 +61,7 @@ export class CpuWorkspace implements Workspace {
       memory.give('samples', asBytes(pixels.source));
       memory.give('mask', pixels.mask);
       memory.give('rim', pixels.rim);
+      memory.give('patches', patches);
       memory.give('scaling', plan.scaling);
       if (plan.options.sigma) memory.give('weights', gaussianWeights(plan.options.sigma, plan.shape.byteChannels > 0));
     });
@@ -63,7 +69,13 @@ export class CpuWorkspace implements Workspace {
     const team = this.team?.isBusy ? undefined : this.team;
     const labels = output && 'length' in output ? output : undefined;
     try {
-      const { threads, counters, pieceSums, order } = await this.runPasses(phase, sizes, labels, team, pacer);
+      const { threads, counters, pieceSums, order, motions, traces } = await this.runPasses(
+        phase,
+        sizes,
+        labels,
+        team,
+        pacer,
+      );
       const totals = counters.map((_, counter) => totalOf(threads, counter));
       pacer.profile.distances = totals[COUNT_DISTANCES];
       pacer.profile.threads = threads.length;
@@ -71,7 +83,7 @@ export class CpuWorkspace implements Workspace {
         (sum, bytes) => sum + bytes,
         this.borderTable.byteLength,
       );
-      return { counters: totals, pieceSums, borders: this.borderTable.borders, order };
+      return { counters: totals, pieceSums, borders: this.borderTable.borders, order, motions, traces };
     } finally {
       team?.release();
       // The caller's arrays are not ours to keep alive.
@@ -79,7 +91,17 @@ export class CpuWorkspace implements Workspace {
     }
   }
 
+  swap(one: BufferName, other: BufferName): void {
+    this.holdsVideo = true;
+    this.memory.swap(one, other);
+  }
+
+  discardAllBut(kept: BufferName[]): void {
+    this.memory.discardAllBut(kept);
+  }
+
   close(reusable: boolean): void {
+    this.holdsVideo = false;
     this.releaseSharedMemory();
     this.onClose(reusable);
   }
@@ -135,7 +157,8 @@ export class CpuWorkspace implements Workspace {
             await pacer.run(pass.stage, runBand(step.rows, arrays, pass, band));
             if (chore?.next().done) chore = undefined;
           };
-          if (team) await team.run(passIndex, stepIndex, bands, runOwn);
+          // A lone band leaves its borders in its thread's table, so that must be this one.
+          if (team && bands.length > 1) await team.run(passIndex, stepIndex, bands, runOwn);
           else for (const band of bands) await runOwn(band);
         }
       }

@@ -40,7 +40,7 @@ export class GpuBackend implements Backend {
         if (reusable && this.workspaces.has(workspace)) this.spare.push(workspace);
         else {
           this.workspaces.delete(workspace);
-          workspace.destroy();
+          workspace.discardAllBut([]);
         }
       });
     this.workspaces.add(workspace);

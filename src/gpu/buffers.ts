@@ -81,9 +81,12 @@ export class BufferSet<Name extends string> {
     this.entries.set(one, second).set(other, first);
   }
 
-  destroy(): void {
-    for (const { buffer } of this.entries.values()) buffer.destroy();
-    this.entries.clear();
+  destroy(kept: Name[] = []): void {
+    for (const [name, { buffer }] of this.entries) {
+      if (kept.includes(name)) continue;
+      buffer.destroy();
+      this.entries.delete(name);
+    }
   }
 
   /** A shader may bind a buffer that this job does not use, which is then of the least size. */

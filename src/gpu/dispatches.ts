@@ -82,6 +82,8 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
       return [run('main', pass.phase ? {} : { aliases: { source: 'halfway', halfway: 'source' } })];
     case 'lab':
       return [run('main', pass.warm ? { aliases: { features: 'fresh' } } : {})];
+    case 'match':
+      return [run('main', { load: 16 * items * pass.points ** 2 }, items * pass.lanes)];
     case 'pieces':
       return [
         run('start', { clear: ['marks', 'pieceSums', 'keys', 'slots'], ...subclusters }),

@@ -57,5 +57,6 @@ export class ImageTexture {
 
   destroy(): void {
     this.texture?.destroy();
+    this.texture = undefined;
   }
 }

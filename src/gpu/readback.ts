@@ -17,6 +17,8 @@ export class HostCopies implements Readback {
   pieceSums = new Float64Array(0);
   borders = new Int32Array(0);
   order = new Int32Array(0);
+  motions = new Int32Array(0);
+  traces = new Int32Array(0);
 
   /** Of sums, this takes the low words. */
   download(name: keyof Readback, sizes: Sizes): Download {

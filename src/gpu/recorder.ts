@@ -72,6 +72,7 @@ export class Recorder {
 
   destroy(): void {
     this.querySet?.destroy();
+    this.querySet = undefined;
     this.bindGroups.clear();
   }
 

@@ -9,7 +9,7 @@ const files = import.meta.glob<string>(
   [
     '../../shaders/*.wgsl',
     '../../shaders/shared/*.wgsl',
-    '!**/{rim,convert,blur,store,hold,fill,converge,describe}.wgsl',
+    '!**/{rim,convert,blur,store,hold,fill,converge,describe,sketch,match,carry,divide,trace,history,origins}.wgsl',
   ],
   { query: '?raw', import: 'default', eager: true },
 );
@@ -22,6 +22,11 @@ const INCLUDES = {
   lab: 'color bytes mask lattice',
   seed: 'seeding lattice centers',
   hold: 'mask lattice sums counters',
+  sketch: 'color bytes mask sketch',
+  match: 'color bytes mask sketch history',
+  carry: 'color bytes mask sketch history origins',
+  divide: 'lattice',
+  trace: 'color bytes mask sketch history origins labels',
   assign: 'lattice centers distance sums counters',
   fill: 'lattice centers distance sums',
   update: 'seeding lattice centers sums wide counters',
@@ -60,7 +65,7 @@ export const rare = (): typeof rareModule => rareModule;
 /** A shader's whole text, given the WGSL of `Params`. Its own file comes first, so that errors give its line numbers. */
 export function shaderText(name: ShaderName, paramsStruct: string): string {
   const paths = [name, ...`${INCLUDES[name]} items`.split(' ').map((file) => `shared/${file}`)];
-  const constants = wgslConstants({ ...layout, ...colorTables, ...TEXEL_FLAGS });
+  const constants = wgslConstants({ ...layout, ...colorTables, ...TEXEL_FLAGS, ...rareModule?.motionLayout });
   return [...paths.map((path) => files[pathOf(path)]), paramsStruct, constants].join('\n');
 }
 

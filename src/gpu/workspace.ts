@@ -2,11 +2,11 @@ import { SlicError } from '../base/errors.js';
 import type { Pacer } from '../base/pacer.js';
 import { isTexture } from '../input/texture.js';
 import type { PhaseInputs, Pixels, Workspace } from '../plan/backend.js';
-import { BUFFER_SPECS, HEADROOM, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
+import { BUFFER_SPECS, type BufferName, HEADROOM, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
 import { fillTables } from '../plan/color-tables.js';
 import { gaussianWeights } from '../plan/conversion.js';
 import { BORDER_LOST, COUNT_PIECES } from '../plan/layout.js';
-import { clusterPasses, graphPasses } from '../plan/passes.js';
+import { clusterPasses } from '../plan/passes.js';
 import { joinPhases, type Phase, phasesOf, progressAfter } from '../plan/phases.js';
 import type { Plan } from '../plan/plan.js';
 import { unitsOf } from '../plan/scale.js';
@@ -32,7 +32,7 @@ export class GpuWorkspace implements Workspace {
   private readonly buffers: WorkspaceBuffers;
   private readonly recorder: Recorder;
   private readonly imageTexture: ImageTexture;
-  private readonly uploader: FrameUploader;
+  private uploader: FrameUploader;
   private hasTables = false;
   /** What the table in `steps` was made for. */
   private stepsKey = '';
@@ -54,7 +54,7 @@ export class GpuWorkspace implements Workspace {
     const { pieceRoom } = this.gpu;
     const findsPieces = phase.reserves.includes('graph');
     const { room, likely } = findsPieces ? pieceRoom.guess(plan) : { room: 0, likely: 0 };
-    const sizes = sizesOf(plan, phase.start, room, inputs.regions?.count ?? 0);
+    const sizes = sizesOf(plan, phase.lengths, room, inputs.regions?.count ?? 0);
     const downloadsFor = (pieces: number): Download[] =>
       ['counters' as const, ...phase.reads].map((name) => host.download(name, { ...sizes, pieces }));
     const output = inputs.output && 'length' in inputs.output ? inputs.output : undefined;
@@ -84,7 +84,8 @@ export class GpuWorkspace implements Workspace {
     const pieces = host.counters[COUNT_PIECES];
     pieceRoom.note(plan, pieces);
     // The clusters are still there, so only the graph is made again.
-    const again: Phase = { ...phase, swaps: [], reserves: ['graph'], clears: [], passes: graphPasses(plan) };
+    const passes = phase.passes.slice(phase.passes.findIndex(({ stage }) => stage === 'pieces'));
+    const again: Phase = { ...phase, reserves: ['graph'], clears: [], passes };
     if (pieces > room) return this.run(plan, again, inputs, pacer);
     if (pieces > likely) await this.submit(sizes, [], downloadsFor(pieces), pacer);
     const highSums = host.highSums(sizes);
@@ -94,13 +95,13 @@ export class GpuWorkspace implements Workspace {
 
   /** Records a plan without a merge into the caller's encoder. Clusters need no numbering, so they are painted straight into `labels`. */
   encode(encoder: GPUCommandEncoder, plan: Plan, pixels: Pixels, labels: GPUBuffer, summary: GPUBuffer): void {
-    const whole = joinPhases(phasesOf(plan, 'cold', clusterPasses(plan, true)));
+    const whole = joinPhases(phasesOf(plan, clusterPasses(plan, true)));
     const phase: Phase = {
       ...whole,
       reserves: ['frame'],
       passes: whole.passes.filter(({ stage }) => stage !== 'number'),
     };
-    const sizes = sizesOf(plan, 'cold', 0, 0);
+    const sizes = sizesOf(plan, undefined, 0, 0);
     this.load(encoder, plan, phase, sizes, { pixels });
     this.buffers.write('units', unitsOf(plan.shape, plan.scale));
     Object.assign(this.recorder.external, { labels, summary });
@@ -108,8 +109,16 @@ export class GpuWorkspace implements Workspace {
     this.recorder.record(encoder, plan.constants, [...dispatchesOfPhase(phase, sizes, pixels), describe], false);
   }
 
-  destroy(): void {
-    for (const part of [this.buffers, this.recorder, this.imageTexture]) part.destroy();
+  swap(one: BufferName, other: BufferName): void {
+    this.buffers.swap(one, other);
+  }
+
+  discardAllBut(kept: BufferName[]): void {
+    this.buffers.destroy(kept);
+    for (const part of [this.recorder, this.imageTexture]) part.destroy();
+    this.uploader = new FrameUploader(this.gpu.device, this.buffers);
+    this.hasTables = false;
+    this.stepsKey = '';
   }
 
   /** Sizes and fills the buffers. Returns the bytes uploaded. */
@@ -118,10 +127,9 @@ export class GpuWorkspace implements Workspace {
     plan: Plan,
     phase: Phase,
     sizes: Sizes,
-    { pixels, regions, output }: PhaseInputs,
+    { pixels, regions, patches, output }: PhaseInputs,
   ): number {
     const { buffers, recorder } = this;
-    for (const pair of phase.swaps) buffers.swap(...pair);
     for (const [name, { Type, lifetime, length, on = 'gpu' }] of BUFFER_SPECS) {
       const bytes =
         on.startsWith('gpu') && phase.reserves.includes(lifetime) ? Type.BYTES_PER_ELEMENT * length(sizes) : 0;
@@ -141,13 +149,14 @@ export class GpuWorkspace implements Workspace {
     this.stepsKey = stepsKey;
     if (options.sigma) buffers.write('weights', gaussianWeights(options.sigma, constants.byteChannels > 0));
     const { source, mask, rim } = pixels;
-    const maskBytes = (mask ? buffers.write('mask', mask) : 0) + (rim ? buffers.write('rim', rim) : 0);
+    const upload = (name: BufferName, data?: ArrayBufferView): number => (data ? buffers.write(name, data) : 0);
+    const sideBytes = upload('mask', mask) + upload('rim', rim) + upload('patches', patches);
     if ('image' in source) {
       recorder.external.image = this.imageTexture.load(source);
-      return maskBytes + (isTexture(source.image) ? 0 : 4 * sizes.framePixels);
+      return sideBytes + (isTexture(source.image) ? 0 : 4 * sizes.framePixels);
     }
     this.uploader.upload(encoder, buffers.get(constants.sampleBytes ? 'samples' : 'source'), source);
-    return maskBytes + source.byteLength;
+    return sideBytes + source.byteLength;
   }
 
   private async submit(

@@ -32,10 +32,10 @@ const MOST_OVERSIZE = 1.3;
 /** Borders handled between pauses. */
 const BATCH = 1 << 16;
 
-/** Pieces of one group, but for -1, join at `discount` times the cost's fourth power. */
+/** Pieces of one group, but for -1, join at its discount times the cost's fourth power. */
 export interface MergeBias {
   groups: Int32Array;
-  discount: number;
+  discounts: Float64Array;
 }
 
 /** A record of means: area, x, y, texture, then the channels. */
@@ -71,7 +71,7 @@ export class Merger {
   private borders: Int32Array = new Int32Array(0);
   private borderCount = 0;
   private groups: Int32Array | undefined;
-  private discount = 1;
+  private discounts: Float64Array = new Float64Array(0);
   private countRule: CountRule | undefined;
   private readonly table = new BorderTable();
   private readonly heads = new Int32Array(BUCKETS);
@@ -101,7 +101,7 @@ export class Merger {
     yield* inSlices(1, graph.count, (start, end) => this.load(graph, start, end));
     this.countRule = rule.kind === 'count' ? rule : undefined;
     this.groups = bias?.groups.slice();
-    this.discount = bias?.discount ?? 1;
+    this.discounts = bias?.discounts ?? this.discounts;
     if (rule.kind === 'raster') this.joinInRasterOrder(graph, rule.leastArea);
     else if (rule.leastArea > 1) yield* this.joinCheapest(1, rule.leastArea);
     if (rule.kind !== 'count') return;
@@ -234,7 +234,8 @@ export class Merger {
     const first = Math.imul(one, stride);
     const second = Math.imul(other, stride);
     const cost = countRule ? this.countCost(countRule, first, second, at) : this.colorCost(first, second);
-    this.cost[0] = groups && groups[one] === groups[other] && groups[one] >= 0 ? cost * this.discount : cost;
+    this.cost[0] =
+      groups && groups[one] === groups[other] && groups[one] >= 0 ? cost * this.discounts[groups[one]] : cost;
     return Math.min(Math.max((this.costBits[1] >> BUCKET_SHIFT) - FIRST_BUCKET, 0), BUCKETS - 1);
   }
 

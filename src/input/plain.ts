@@ -1,4 +1,5 @@
 import type { SegmentOptions } from '../base/options.js';
+import type { Range } from '../base/types.js';
 import type { Pixels } from '../plan/backend.js';
 import { rgbaShape } from '../plan/constants.js';
 import { makePlan, type Plan } from '../plan/plan.js';
@@ -11,11 +12,13 @@ export interface Prepared {
 }
 
 export interface PrepareContext {
-  /** Forbids cropping to the mask, as clusters and videos need: their grid is tied to the whole frame. */
+  /** Forbids cropping to the mask, as clusters need: their grid is tied to the whole frame. */
   keepFrame?: boolean;
   attempt?: number;
   /** The driver can check a job that keeps a coarse lattice under a mask or a `minRegionSize`, and redo it. */
   mayBeCoarse?: boolean;
+  /** Chooses the ranges to use, given those that were measured. */
+  chooseRanges?: (measured: readonly Range[]) => readonly Range[];
 }
 
 /** Whether the `lab` stage can take 8-bit pixels as they are. */

@@ -49,13 +49,14 @@ function* coarsen(
 export function* prepare(
   image: CheckedImage | GpuImage,
   options: SegmentOptions,
-  { keepFrame = options.connectivity === false, attempt, mayBeCoarse }: PrepareContext = {},
+  { keepFrame = options.connectivity === false, attempt, mayBeCoarse, chooseRanges }: PrepareContext = {},
 ): Work<Prepared> {
   const { width, height } = image;
   // Of an image that only the GPU reads, it is enough to know that it has four channels of bytes.
   const given = 'data' in image ? image : { data: new Uint8Array(0), width, height, channels: 4 };
   const found = yield* survey(given, options, keepsUnits(options));
-  const { area, raw, ranges, bands, opaque } = found;
+  const { area, raw, bands, opaque } = found;
+  const ranges = (!options.range && !isBytes(given.data) && chooseRanges?.(found.ranges)) || found.ranges;
   const { data, channels } = given;
   const whole: ImageShape = {
     ...rgbaShape(width, height),

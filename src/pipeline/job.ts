@@ -51,7 +51,7 @@ export async function readTexture(
 ): Promise<CheckedImage> {
   const { width, height } = source;
   const plan = makePlan(rgbaShape(width, height), { connectivity: false });
-  const phase: Phase = { ...phasesOf(plan, 'cold', []).first, progress: [0, 0] };
+  const phase: Phase = { ...phasesOf(plan, []).first, progress: [0, 0] };
   const output = new Int32Array(width * height);
   await withWorkspace(backend, (workspace) =>
     workspace.run(plan, phase, { pixels: { source, mask: undefined }, output }, pacer),

@@ -28,7 +28,7 @@ async function runPlan(
   { output, pacer }: Pick<Job, 'output' | 'pacer'>,
 ): Promise<Outcome | undefined> {
   const { merge, grid, shape, options } = plan;
-  const phases = phasesOf(plan, 'cold', clusterPasses(plan, false));
+  const phases = phasesOf(plan, clusterPasses(plan, false));
   if (!merge) {
     await workspace.run(plan, joinPhases(phases), { pixels, output }, pacer);
     return { count: grid.columns * grid.rows };

@@ -1,6 +1,6 @@
 import type { Pacer } from '../base/pacer.js';
 import type { BackendName, Samples } from '../base/types.js';
-import type { Readback } from './buffers.js';
+import type { BufferName, Readback } from './buffers.js';
 import type { Phase } from './phases.js';
 import type { Plan } from './plan.js';
 
@@ -40,6 +40,8 @@ export type LabelTarget = Int32Array | GPUBuffer;
 export interface PhaseInputs {
   pixels: Pixels;
   regions?: Regions;
+  /** The last frame's regions, for `match`. */
+  patches?: Int32Array;
   output?: LabelTarget;
 }
 
@@ -47,6 +49,9 @@ export interface PhaseInputs {
 export interface Workspace {
   /** Runs the phase's passes, and gives the counters and the buffers that it `reads`. */
   run(plan: Plan, phase: Phase, inputs: PhaseInputs, pacer: Pacer): Promise<Readback>;
+  swap(one: BufferName, other: BufferName): void;
+  /** Makes it fit for use after a failure. */
+  discardAllBut(kept: BufferName[]): void;
   /** Gives the workspace back to its backend. After a failure its memory may be invalid, and is not `reusable`. */
   close(reusable: boolean): void;
 }

@@ -13,7 +13,6 @@ import {
   sumStride,
   TILE,
 } from './layout.js';
-import type { Start } from './passes.js';
 import type { Plan } from './plan.js';
 
 /**
@@ -35,12 +34,19 @@ export interface BufferSpec<Data extends Numbers = Numbers> {
   given?: true;
 }
 
+export type VideoLengths = Record<'fresh' | 'sketch' | 'motions' | 'carried' | 'traces', number>;
+
 /** `pieces` is how many there is room for, and `regions` how many the merge left. */
-export function sizesOf({ constants, merge, sweeps }: Plan, start: Start, pieces: number, regions: number) {
+export function sizesOf(
+  { constants, merge, sweeps }: Plan,
+  video: VideoLengths | undefined,
+  pieces: number,
+  regions: number,
+) {
   const { width, height, latticeWidth, latticeHeight, groups, columns, rows, tileColumns } = constants;
   return {
     constants,
-    start,
+    video,
     pieces,
     regions,
     /** The CPU's count, where it has several bands. */
@@ -100,13 +106,22 @@ export const BUFFERS = {
 
   // Clustering. `fresh` holds the features that `hold` compares with the last frame's.
   features: buffer(Uint16Array, 'frame', featureCount),
-  fresh: buffer(Uint16Array, 'frame', (n) => (n.start === 'cold' ? 0 : featureCount(n))),
+  fresh: buffer(Uint16Array, 'frame', (n) => n.video?.fresh ?? 0),
   tiles: buffer(Int32Array, 'frame', (n) => n.tiles),
   clusters: buffer(Int32Array, 'frame', (n) => n.samples),
   subclusters: buffer(Int32Array, 'frame', (n) => n.constants.outlierGap && n.samples),
   centers: buffer(Int32Array, 'frame', (n) => n.clusters * n.centerLength),
   sums: buffer(Float64Array, 'frame', (n) => n.clusters * n.sumLength, 'gpu and thread'),
   counters: buffer(Float64Array, 'frame', () => COUNTERS, 'gpu and thread'),
+
+  // Motion. A video swaps `sketch` and `labels` into `lastSketch` and `previous`, which are never sized themselves.
+  sketch: buffer(Int32Array, 'frame', (n) => n.video?.sketch ?? 0),
+  lastSketch: buffer(Int32Array, 'frame', () => 0),
+  previous: buffer(Int32Array, 'labels', () => 0),
+  patches: given(buffer(Int32Array, 'frame', () => 0)),
+  motions: buffer(Int32Array, 'frame', (n) => n.video?.motions ?? 0),
+  carried: buffer(Int32Array, 'frame', (n) => n.video?.carried ?? 0),
+  traces: buffer(Int32Array, 'labels', (n) => n.video?.traces ?? 0),
 
   // The graph of pieces.
   pieceOf: buffer(Int32Array, 'frame', (n) => n.mergedSamples),
@@ -116,16 +131,15 @@ export const BUFFERS = {
   hosts: buffer(Int32Array, 'frame', (n) => n.constants.speckArea && n.mergedSamples, 'cpu'),
   fragmentCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
   borderCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
-  bandBorders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.fragments, 'cpu'),
+  bandBorders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * 2 * n.fragments, 'cpu'),
   marks: buffer(Int32Array, 'frame', (n) => n.mergedSamples && markWords(Math.max(n.pixels, 2 * n.samples)), 'gpu'),
   pieceSums: buffer(Float64Array, 'graph', (n) => n.pieces * n.sumLength, 'gpu and thread'),
   borders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.pieces, 'gpu'),
   keys: buffer(Int32Array, 'graph', (n) => SLOTS_PER_PIECE * n.pieces, 'gpu'),
   slots: buffer(Int32Array, 'graph', (n) => 3 * SLOTS_PER_PIECE * n.pieces, 'gpu'),
 
-  // Each pixel's region in this frame and the last, and each region's final label.
+  // Each pixel's region, and each region's final label.
   labels: buffer(Int32Array, 'labels', (n) => n.pixels),
-  previous: buffer(Int32Array, 'labels', (n) => (n.start === 'held' ? n.pixels : 0)),
   order: buffer(Int32Array, 'labels', (n) => n.regions),
   // `refine` and `expand` go back and forth between `draft` and `labels`.
   draft: buffer(Int32Array, 'frame', draftCells),
@@ -150,8 +164,10 @@ export type BufferName = keyof typeof BUFFERS;
 export type ArrayOf<Name extends BufferName> = Widened<InstanceType<(typeof BUFFERS)[Name]['Type']>>;
 type Widened<Data, Kind = Numbers> = Kind extends unknown ? (Data extends Kind ? Kind : never) : never;
 
-/** The buffers that the host may read. They are valid until the workspace's next phase. */
-export type Readback = { [Name in 'counters' | 'pieceSums' | 'borders' | 'order']: ArrayOf<Name> };
+/** The buffers that the host may read. They are valid until the workspace's next phase, and `motions` until its next frame. */
+export type Readback = {
+  [Name in 'counters' | 'pieceSums' | 'borders' | 'order' | 'motions' | 'traces']: ArrayOf<Name>;
+};
 
 export const BUFFER_SPECS = Object.entries(BUFFERS) as [BufferName, BufferSpec][];
 

@@ -95,7 +95,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
      * Noise can flip a feature between the colours of its block. So for `hold`, a video keeps each block's plain
      * mean too, this many samples after its feature. 0 where the two are the same.
      */
-    plainOffset: options.warmStart && latticeStep > 1 ? latticeWidth * latticeHeight : 0,
+    plainOffset: options.warmStart && !connected && latticeStep > 1 ? latticeWidth * latticeHeight : 0,
     likeLimit: Math.round(LIKE_LIMIT * (shape.raw ? scale.rawSteps / 255 : LINEAR_SUBSTEPS)),
     channels,
     /** A feature is this many groups of four 16-bit values, padded with zeros. */

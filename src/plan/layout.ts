@@ -20,8 +20,10 @@ export const PIECE_TEXTURE = 4;
 export const SUM_COLOR = 5;
 export const sumStride = (channels: number): number => SUM_COLOR + channels;
 
-/** A centre: scaled x and y, spread, its label in the last frame, then the channels in groups of four. */
+/** A centre: scaled x and y, spread, its region in the last frame, then the channels in groups of four. */
 export const CENTER_SPREAD = 2;
+/** A merged region has no spread. In a video it has its shift there: 15 bits of x, 16 of y, and 1 if it is firm. */
+export const CENTER_SHIFT = 2;
 export const CENTER_ORIGIN = 3;
 export const CENTER_COLOR = 4;
 export const centerStride = ({ groups }: { groups: number }): number => CENTER_COLOR + 4 * groups;
@@ -38,19 +40,18 @@ export const MOST_PROBES = 256;
 export const COUNT_PIECES = 0;
 export const COUNT_BORDERS = 1;
 export const COUNT_REGIONS = 2;
-/** Of the tiles that `hold` looked at: those that are not still, and those that changed by enough for a scene cut. */
+/** Of the tiles that `hold` looked at, those that are not still. */
 export const COUNT_CHANGED_TILES = 3;
-export const COUNT_CUT_TILES = 4;
 /** VLFeat's stopping test. */
-export const CONVERGED = 5;
-export const ENERGY = 6;
-export const LAST_ENERGY = 7;
-export const FIRST_ENERGY = 8;
+export const CONVERGED = 4;
+export const ENERGY = 5;
+export const LAST_ENERGY = 6;
+export const FIRST_ENERGY = 7;
 /** On the CPU only. */
-export const COUNT_DISTANCES = 9;
+export const COUNT_DISTANCES = 8;
 /** On the GPU only: a border found no slot. */
-export const BORDER_LOST = 10;
-export const COUNTERS = 11;
+export const BORDER_LOST = 9;
+export const COUNTERS = 10;
 
 /** Bands of rows that the CPU splits a pass into, at most. */
 export const MOST_BANDS = 256;
@@ -103,8 +104,11 @@ export const HALO_HEIGHT = 2 * MOVE_ROUNDS;
 /** The CPU lists them: a count, a move for every second cell of a row, and one spare. */
 export const moveListLength = (width: number): number => ((width + 1) >> 1) + 2;
 
+/** The flags of a carried sample, which say that its old region has no hold on it. */
+export const LOOSE_BITS = 3;
+
 /** A tile's flags. `CHANGED` is for even frames, and the bit above it for odd ones. */
 export const STILL = 1;
 export const CHANGED = 2;
-/** The tile's mean colour has changed by `cutDrift`: something new has moved in. */
+/** The tile's mean colour has changed by `replacedDrift`: something new has moved in. */
 export const REPLACED = 8;

@@ -9,6 +9,11 @@ export type Stage =
   | 'lab'
   | 'seed'
   | 'hold'
+  | 'sketch'
+  | 'match'
+  | 'carry'
+  | 'divide'
+  | 'trace'
   | 'assign'
   | 'fill'
   | 'update'
@@ -29,7 +34,7 @@ export type Stage =
 export const PASS_SETTINGS = {
   /** Distance between the samples visited: in lattice samples before the merge, in pixels after it. */
   step: 1,
-  /** `assign`: search `reach` x `reach` cells. */
+  /** `assign`: search `reach` x `reach` cells. `match`: pixels between the vectors of a wide search. */
   reach: 0,
   /** Keep the clusters' sums in step with the labels. */
   accumulate: 0,
@@ -41,7 +46,7 @@ export const PASS_SETTINGS = {
   smoothness: 0,
   /** `interpolate`: colour has no say between regions that differ by no more than this. */
   faintGap: 0,
-  /** Still tiles keep what they had in the last frame. */
+  /** Still tiles keep what they had in the last frame. After the merge: borders stay where motion puts them. */
   warm: 0,
   /** `update`: reseed the clusters that are empty or stray. Unless `warm`, it then zeroes the sums. */
   reseed: 0,
@@ -51,9 +56,32 @@ export const PASS_SETTINGS = {
   drift: 0,
   churn: 0,
   outlier: 0,
-  cutDrift: 0,
-  /** In a still tile, the reward for staying on the same side of a boundary as in the last frame. */
+  replacedDrift: 0,
+  /** The reward for staying on the same side of a border as in the last frame. */
   margin: 0,
+  /** The last frame's window, from this one's corner, and the squares of its sketch as a power of two. */
+  lastLeft: 0,
+  lastTop: 0,
+  lastWidth: 0,
+  lastHeight: 0,
+  lastShift: 0,
+  /** The pass's extent, where the constants do not give it. */
+  gridColumns: 0,
+  gridRows: 0,
+  /** `match`: the side of its blocks, or 0 for regions; where their records start; their points each way. */
+  blockSide: 0,
+  firstRecord: 0,
+  points: 0,
+  /** `match`: the GPU's threads for each patch. */
+  lanes: 0,
+  /** The blocks that a pass starts from. */
+  parentSide: 0,
+  parentColumns: 0,
+  parentRows: 0,
+  parentRecord: 0,
+  /** `match`: the mean mismatch that may be noise, and the subpixels added before a shift is rounded down. */
+  noise: 0,
+  dither: 0,
 };
 
 export type PassSettings = Partial<typeof PASS_SETTINGS>;
@@ -62,12 +90,6 @@ export type Pass = typeof PASS_SETTINGS & { stage: Stage };
 export function pass(stage: Stage, settings: PassSettings = {}): Pass {
   return { stage, ...PASS_SETTINGS, ...settings };
 }
-
-/**
- * How a frame relates to the last: not at all; by its centres alone, while most of the picture moves;
- * or by its centres and by all that has not changed.
- */
-export type Start = 'cold' | 'moving' | 'held';
 
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
@@ -133,7 +155,7 @@ export function labelPasses({ constants, sweeps, smoothness, faintGap }: Plan, s
 }
 
 /** Columns and rows of the items that a pass visits. */
-export function extentOf({ stage, step }: Pass, constants: Constants): [number, number] {
+export function extentOf({ stage, step, gridColumns, gridRows }: Pass, constants: Constants): [number, number] {
   const { width, height, latticeWidth, latticeHeight } = constants;
   const every = (across: number, down: number, stride: number): [number, number] => [
     Math.ceil(across / stride),
@@ -145,6 +167,12 @@ export function extentOf({ stage, step }: Pass, constants: Constants): [number, 
       return [constants.columns, constants.rows];
     case 'rim':
       return [1, constants.rimPixels];
+    case 'sketch':
+    case 'match':
+    case 'trace':
+      return [gridColumns, gridRows];
+    case 'carry':
+      return [latticeWidth, latticeHeight];
     case 'converge':
       return [1, 1];
     case 'hold':

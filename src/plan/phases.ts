@@ -1,12 +1,12 @@
 import type { Range } from '../base/types.js';
-import type { BufferName, Lifetime, Readback } from './buffers.js';
-import { graphPasses, labelPasses, type Pass, type PassSettings, type Start, sourcePasses } from './passes.js';
+import type { BufferName, Lifetime, Readback, VideoLengths } from './buffers.js';
+import { graphPasses, labelPasses, type Pass, type PassSettings, sourcePasses } from './passes.js';
 import type { Plan } from './plan.js';
 
-/** What a backend does between two visits to the host. First come the swaps, then the sizing, then the clearing. */
+/** What a backend does between two visits to the host. First comes the sizing, then the clearing. */
 export interface Phase {
-  start: Start;
-  swaps: [BufferName, BufferName][];
+  /** Of the buffers that only a video has. */
+  lengths?: VideoLengths;
   reserves: Lifetime[];
   clears: BufferName[];
   passes: Pass[];
@@ -22,25 +22,21 @@ export interface Phases {
 }
 
 /** `clustering` gives every sample its cluster, and `settings` are for the passes after the merge. */
-export function phasesOf(plan: Plan, start: Start, clustering: Pass[], settings: PassSettings = {}): Phases {
+export function phasesOf(plan: Plan, clustering: Pass[], settings: PassSettings = {}): Phases {
   const firstPasses = [...sourcePasses(plan), ...clustering, ...(plan.merge ? graphPasses(plan) : [])];
   const lastPasses = labelPasses(plan, settings);
   const total = firstPasses.length + lastPasses.length + 1;
   const first: Phase = {
-    start,
-    swaps: start === 'moving' ? [['features', 'fresh']] : [],
     reserves: plan.merge ? ['frame', 'graph'] : ['frame'],
-    clears:
-      start === 'cold' ? ['counters', 'tiles', 'sums'] : start === 'moving' ? ['counters', 'tiles'] : ['counters'],
+    clears: ['counters', 'tiles', 'sums'],
     passes: firstPasses,
     reads: plan.merge ? ['pieceSums', 'borders'] : [],
     progress: [0, firstPasses.length / total],
   };
-  const swaps: Phase['swaps'] = start === 'held' ? [['labels', 'previous']] : [];
   const progress: Range = [first.progress[1], 1 - 1 / total];
   return {
     first,
-    last: { start, swaps, reserves: ['labels'], clears: [], passes: lastPasses, reads: ['order'], progress },
+    last: { reserves: ['labels'], clears: [], passes: lastPasses, reads: ['order'], progress },
   };
 }
 
@@ -48,7 +44,7 @@ export function phasesOf(plan: Plan, start: Start, clustering: Pass[], settings:
 export function joinPhases({ first, last }: Phases): Phase {
   return {
     ...first,
-    swaps: [...first.swaps, ...last.swaps],
+    reads: [...first.reads, ...last.reads.filter((name) => name !== 'order')],
     reserves: [...first.reserves, ...last.reserves],
     passes: [...first.passes, ...last.passes],
     progress: [0, last.progress[1]],

@@ -1,149 +1,183 @@
-import { sized } from '../base/arrays.js';
+// What the host remembers of a frame's regions, and how the next frame's continue them.
+
 import type { PieceGraph } from '../graph/piece-graph.js';
 import type { Regions } from '../plan/backend.js';
-import { CENTER_ORIGIN, PIECE_CLUSTER, SUM_COUNT, SUM_X, SUM_Y, sumStride } from '../plan/layout.js';
+import type { Constants } from '../plan/constants.js';
+import {
+  BORDER_FIELDS,
+  CENTER_COLOR,
+  CENTER_ORIGIN,
+  CENTER_SHIFT,
+  PIECE_CLUSTER,
+  SUM_COUNT,
+  SUM_X,
+  SUM_Y,
+  sumStride,
+} from '../plan/layout.js';
+import {
+  FIRM,
+  MOTION_FIELDS,
+  MOTION_SHIFT_X,
+  MOTION_SHIFT_Y,
+  MOTION_STATE,
+  MOTION_X,
+  MOTION_Y,
+  PATCH_FIELDS,
+  PATCH_GUESS_X,
+  PATCH_GUESS_Y,
+  PATCH_SIDE,
+  PATCH_X,
+  PATCH_Y,
+} from '../plan/motion-layout.js';
+import { Claims } from './claims.js';
 
-/** A cluster's list takes this many pieces, and after that only those of over 1/64 of the mean cluster. */
-const FREE_PLACES = 32;
-/** Well inside what a Map can hold. */
-const MOST_SPECKS = 2 ** 22;
+/** The result of a motion search, and where the regions' records start in it. */
+export interface Motions {
+  records: Int32Array;
+  firstRecord: number;
+}
 
-/** Wraps in images of over 32,768 a side, where a rare clash costs a speck its id. */
-const placeKey = (x: number, y: number): number => ((y << 15) + (x | 0)) & 0x3fffffff;
+/** A patch's side, over that of a square of the region's area. */
+const PATCH_SPAN = 1.1;
+/** A region's origin is in doubt when more than this share of it is altered or uncovered. */
+const DOUBTFUL_SHARE = 0.4;
 
-/** Follows regions from frame to frame, by way of their pieces. */
-export class Tracker {
-  /** The id of each region of the latest frame. */
-  ids = new Int32Array(0);
-  /** Each region's main source in the frame before, or -1, and how far its centroid lies from that one's. */
-  sources = new Int32Array(0);
-  motion = new Float32Array(0);
-  private centroids = new Float64Array(0);
-  /** The latest frame's pieces, listed by cluster: the next in the list, the region, and the centroid. */
-  private heads = new Int32Array(0);
-  private pieces = new Int32Array(0);
-
-  /** The pieces that found no place on a list, by centroid, for as long as they stay put. */
-  private readonly specks = new Map<number, number>();
-
-  constructor(public nextId = 0) {}
-
-  /** Each piece's region in the last frame: that of the nearest piece of the same cluster, or -1. */
-  recall({ count, sums, channels }: PieceGraph): Int32Array {
-    const { heads, pieces } = this;
-    const fields = sumStride(channels);
-    const lastRegions = new Int32Array(count);
-    for (let piece = 0, at = 0; piece < count; piece++, at += fields) {
-      const x = (sums[at + SUM_X] / sums[at + SUM_COUNT]) | 0;
-      const y = (sums[at + SUM_Y] / sums[at + SUM_COUNT]) | 0;
-      let least = Infinity;
-      let nearest = -1;
-      for (let old = heads[sums[at + PIECE_CLUSTER] | 0]; old >= 0; old = pieces[old]) {
-        const gap = Math.abs(pieces[old + 2] - x) + Math.abs(pieces[old + 3] - y);
-        if (gap >= least) continue;
-        least = gap;
-        nearest = pieces[old + 1];
-      }
-      lastRegions[piece] = least > 0 && this.specks.size > 0 ? (this.specks.get(placeKey(x, y)) ?? nearest) : nearest;
-    }
-    return lastRegions;
+/** The patch of each merged region, as yet with no motion. */
+export function regionPatches(graph: PieceGraph, { count, regionOf }: Regions, { shift }: Constants): Int32Array {
+  const { sums } = graph;
+  const fields = sumStride(graph.channels);
+  const totals = new Float64Array(3 * count);
+  for (let piece = 0, at = 0; piece < graph.count; piece++, at += fields) {
+    const to = 3 * regionOf[piece];
+    totals[to] += sums[at + SUM_COUNT];
+    totals[to + 1] += sums[at + SUM_X];
+    totals[to + 2] += sums[at + SUM_Y];
   }
+  const patches = new Int32Array(count * PATCH_FIELDS);
+  const step = 1 << shift;
+  for (let from = 0, to = 0; to < patches.length; from += 3, to += PATCH_FIELDS) {
+    patches[to + PATCH_X] = totals[from + 1] / totals[from] + step / 2;
+    patches[to + PATCH_Y] = totals[from + 2] / totals[from] + step / 2;
+    patches[to + PATCH_SIDE] = Math.max(PATCH_SPAN * step * Math.sqrt(totals[from]), 5);
+  }
+  return patches;
+}
 
-  /** Moves on to a new frame. Notes in each region's centre which region of the last frame it continues, or -1. */
-  advance(graph: PieceGraph, { count, regionOf, centers }: Regions, clusters: number, lastRegions?: Int32Array): void {
-    const origins = new Int32Array(count).fill(-1);
-    this.sources = lastRegions ? inherit(graph, regionOf, lastRegions, this.ids.length, origins) : origins;
-    const ids = new Int32Array(count);
-    for (let region = 0; region < count; region++) {
-      ids[region] = origins[region] < 0 ? this.nextId++ & 0x7fffffff : this.ids[origins[region]];
-      centers[(region * centers.length) / count + CENTER_ORIGIN] = origins[region];
-    }
-    this.ids = ids;
+/** Unmerged clusters are matched by their cells. */
+export function cellPatches({ width, height, columns, rows, cellSize }: Constants): Int32Array {
+  const patches = new Int32Array(columns * rows * PATCH_FIELDS);
+  for (let cell = 0, to = 0; to < patches.length; cell++, to += PATCH_FIELDS) {
+    patches[to + PATCH_X] = Math.min(((cell % columns) + 0.5) * cellSize, width - 1);
+    patches[to + PATCH_Y] = Math.min((Math.floor(cell / columns) + 0.5) * cellSize, height - 1);
+    patches[to + PATCH_SIDE] = Math.max(cellSize, 5);
+  }
+  return patches;
+}
 
-    const { sums } = graph;
-    const fields = sumStride(graph.channels);
-    const areas = new Float64Array(count);
-    const centroids = new Float64Array(2 * count);
-    for (let piece = 0; piece < graph.count; piece++) {
-      areas[regionOf[piece]] += sums[piece * fields + SUM_COUNT];
-      centroids[2 * regionOf[piece]] += sums[piece * fields + SUM_X];
-      centroids[2 * regionOf[piece] + 1] += sums[piece * fields + SUM_Y];
-    }
-    this.motion = new Float32Array(2 * count);
-    for (let at = 0; at < 2 * count; at++) {
-      centroids[at] /= areas[at >> 1];
-      const source = this.sources[at >> 1];
-      if (source >= 0) this.motion[at] = centroids[at] - this.centroids[2 * source + (at & 1)];
-    }
-    this.centroids = centroids;
-    this.heads = sized(this.heads, clusters).fill(-1);
-    this.pieces = sized(this.pieces, 4 * graph.count, 1.5);
-    const { heads, pieces } = this;
-    this.specks.clear();
-    const listed = new Int32Array(clusters);
-    let leastArea = 0;
-    for (let at = 0; at < graph.count * fields; at += fields) leastArea += sums[at + SUM_COUNT];
-    leastArea /= 64 * clusters;
-    for (let piece = 0, at = 0; piece < graph.count; piece++, at += fields) {
-      const cluster = sums[at + PIECE_CLUSTER] | 0;
-      // Short lists keep `recall` linear when a cluster shatters.
-      if (listed[cluster]++ >= FREE_PLACES && sums[at + SUM_COUNT] < leastArea) {
-        if (this.specks.size < MOST_SPECKS)
-          this.specks.set(
-            placeKey(sums[at + SUM_X] / sums[at + SUM_COUNT], sums[at + SUM_Y] / sums[at + SUM_COUNT]),
-            regionOf[piece],
-          );
-        continue;
-      }
-      pieces[4 * piece] = heads[cluster];
-      pieces[4 * piece + 1] = regionOf[piece];
-      pieces[4 * piece + 2] = sums[at + SUM_X] / sums[at + SUM_COUNT];
-      pieces[4 * piece + 3] = sums[at + SUM_Y] / sums[at + SUM_COUNT];
-      heads[cluster] = 4 * piece;
-    }
+/**
+ * Altered ground was most likely reached by something whose motion was missed. So a region with much of it
+ * takes its origin from a neighbour, if that one's was nearer to it in colour.
+ */
+function correctAltered(
+  claims: Claims,
+  graph: PieceGraph,
+  { count, regionOf, centers }: Regions,
+  lastCenters: Int32Array,
+): void {
+  const { origins, strengths } = claims;
+  const stride = centers.length / count;
+  const gapTo = (region: number, old: number): number => {
+    let gap = 0;
+    for (let field = CENTER_COLOR; field < stride; field++)
+      gap += Math.abs(centers[region * stride + field] - lastCenters[old * stride + field]);
+    return gap;
+  };
+  const least = new Float64Array(count);
+  let isAny = false;
+  for (let region = 0; region < count; region++) {
+    if (origins[region] < 0 || claims.looseShare(region) <= DOUBTFUL_SHARE) continue;
+    least[region] = gapTo(region, origins[region]);
+    isAny = true;
+  }
+  for (let end = 0; isAny && end < 2 * graph.borderCount; end++) {
+    const at = (end >> 1) * BORDER_FIELDS;
+    const region = regionOf[graph.borders[at + (end & 1)]];
+    if (least[region] === 0) continue;
+    const neighbor = regionOf[graph.borders[at + (~end & 1)]];
+    const gap = origins[neighbor] < 0 ? Infinity : gapTo(region, origins[neighbor]);
+    if (gap >= least[region]) continue;
+    least[region] = gap;
+    origins[region] = origins[neighbor];
+    strengths[region] = 0;
   }
 }
 
-/** Each region continues the old one that covers most of it, unless another region holds more of that one. */
-function inherit(
-  { count, sums, channels }: PieceGraph,
-  regionOf: Int32Array,
-  lastRegions: Int32Array,
-  lastCount: number,
-  origins: Int32Array,
-): Int32Array<ArrayBuffer> {
-  // A claim is the area of one old region in one new one. It is kept at the first piece that makes it.
+/** After `divide`, each piece has one origin. */
+export function claimsOfPieces(graph: PieceGraph, regions: Regions, lastCenters: Int32Array): Claims {
+  const { count, sums, channels } = graph;
+  const claims = new Claims(regions.count);
   const fields = sumStride(channels);
-  const heads = new Int32Array(origins.length).fill(-1);
-  const links = new Int32Array(count);
-  const claims = new Int32Array(count);
-  const strongest = new Int32Array(origins.length);
-  for (let piece = 0; piece < count; piece++) {
-    if (lastRegions[piece] < 0) continue;
-    const region = regionOf[piece];
-    let claim = heads[region];
-    while (claim >= 0 && lastRegions[claim] !== lastRegions[piece]) claim = links[claim];
-    if (claim < 0) {
-      links[piece] = heads[region];
-      claim = heads[region] = piece;
-    }
-    claims[claim] += sums[piece * fields + SUM_COUNT] | 0;
-    if (claims[claim] <= strongest[region]) continue;
-    strongest[region] = claims[claim];
-    origins[region] = lastRegions[claim];
-  }
+  for (let piece = 0, at = 0; piece < count; piece++, at += fields)
+    claims.add(regions.regionOf[piece], sums[at + PIECE_CLUSTER] | 0, sums[at + SUM_COUNT]);
+  correctAltered(claims, graph, regions, lastCenters);
+  return claims;
+}
 
-  const sources = origins.slice();
-  const successors = new Int32Array(lastCount).fill(-1);
+/** A region too small to hold one of the traced pixels takes the origin of that nearest to its middle. */
+export function claimsOfTraces(
+  traces: Int32Array,
+  { step, gridColumns, gridRows }: { step: number; gridColumns: number; gridRows: number },
+  patches: Int32Array,
+): Claims {
+  const count = patches.length / PATCH_FIELDS;
+  const claims = new Claims(count);
+  for (let at = 0; at < 2 * gridColumns * gridRows; at += 2)
+    if (traces[at] >= 0) claims.add(traces[at], traces[at + 1], 1);
+  for (let region = 0, at = 0; region < count; region++, at += PATCH_FIELDS) {
+    if (claims.neighbors[region] >= 0) continue;
+    const column = Math.min(Math.floor(patches[at + PATCH_X] / step), gridColumns - 1);
+    const row = Math.min(Math.floor(patches[at + PATCH_Y] / step), gridRows - 1);
+    claims.add(region, traces[2 * (row * gridColumns + column) + 1], 1 / 8);
+  }
+  return claims;
+}
+
+/** Tells the passes after the merge where each region was. */
+export function noteOrigins({ count, centers }: Regions, claims: Claims, { records, firstRecord }: Motions): void {
+  const stride = centers.length / count;
+  for (let region = 0; region < count; region++) {
+    const old = claims.origins[region];
+    const at = (firstRecord + old) * MOTION_FIELDS;
+    const shift = (records[at + MOTION_SHIFT_X] << 17) | ((records[at + MOTION_SHIFT_Y] & 0xffff) << 1);
+    const isFirm = records[at + MOTION_STATE] === FIRM && claims.looseShare(region) === 0;
+    // No pixel is in region -2.
+    centers[region * stride + CENTER_ORIGIN] = old < 0 ? -2 : old;
+    centers[region * stride + CENTER_SHIFT] = old < 0 ? 0 : shift | +isFirm;
+  }
+}
+
+/** Gives each patch the motion of its region's origin; failing that a neighbour's, or the camera's. */
+export function noteMotion(
+  patches: Int32Array,
+  { origins, neighbors }: Claims,
+  { records, firstRecord }: Motions,
+): void {
+  for (let region = 0; region < origins.length; region++) {
+    const old = origins[region] < 0 ? neighbors[region] : origins[region];
+    const at = old < 0 ? 0 : (firstRecord + old) * MOTION_FIELDS;
+    patches[region * PATCH_FIELDS + PATCH_GUESS_X] = records[at + MOTION_X];
+    patches[region * PATCH_FIELDS + PATCH_GUESS_Y] = records[at + MOTION_Y];
+  }
+}
+
+/** Each old region's id goes to the new one that it has most claim to. The others get -1. */
+export function inheritIds({ origins, strengths }: Claims, lastIds: Int32Array): Int32Array {
+  const heirs = new Int32Array(lastIds.length).fill(-1);
   for (let region = 0; region < origins.length; region++) {
     const old = origins[region];
-    if (old < 0) continue;
-    const other = successors[old];
-    if (other >= 0 && strongest[other] >= strongest[region]) origins[region] = -1;
-    else {
-      if (other >= 0) origins[other] = -1;
-      successors[old] = region;
-    }
+    if (old >= 0 && (heirs[old] < 0 || strengths[region] > strengths[heirs[old]])) heirs[old] = region;
   }
-  return sources;
+  const ids = new Int32Array(origins.length).fill(-1);
+  for (let old = 0; old < heirs.length; old++) if (heirs[old] >= 0) ids[heirs[old]] = lastIds[old];
+  return ids;
 }

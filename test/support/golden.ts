@@ -66,8 +66,13 @@ export async function goldenHashes(segmenter, method) {
     segmenter.reset();
     const arrays = [];
     for (const frame of frames) {
-      const { labels, ids } = await segmenter.segment(frame, { method, superpixels: 60, warmStart: true, ...options });
-      arrays.push(labels, ids);
+      const { labels, ids, origins, motion } = await segmenter.segment(frame, {
+        method,
+        superpixels: 60,
+        warmStart: true,
+        ...options,
+      });
+      arrays.push(labels, ids, origins, motion);
     }
     lines.push(`${name}: ${hash(...arrays)}`);
   }

@@ -107,7 +107,7 @@ export async function backends() {
     const [onGpu, onCpu] = await Promise.all([gpu.segment(image, options), cpu.segment(image, options)]);
     expect([onGpu.backend, onCpu.backend]).toEqual(['webgpu', 'cpu']);
     expect(differences(onGpu.labels, onCpu.labels), 'pixels that differ between the backends').toBe(0);
-    expect([onGpu.count, onGpu.ids]).toEqual([onCpu.count, onCpu.ids]);
+    for (const name of ['count', 'ids', 'origins', 'motion']) expect(onGpu[name], name).toEqual(onCpu[name]);
     if (onCpu.connected) expect(contractBreach(onCpu, effectiveMask)).toBeUndefined();
     return onCpu;
   }

@@ -41,9 +41,9 @@ export const sumBorders: RowsStep<'features' | 'pieceOf' | 'borderTable' | 'term
   }
 };
 
-/** A band has no more pieces than fragments, which bounds its borders. */
+/** A band's borders are among its own pieces and the next band's, and there are no more of those than fragments. */
 function bandStart(arrays: Uses<'fragmentCounts'>, band: number): number {
-  return BORDER_FIELDS * BORDERS_PER_PIECE * fragmentsBefore(arrays, band);
+  return BORDER_FIELDS * BORDERS_PER_PIECE * (fragmentsBefore(arrays, band) + fragmentsBefore(arrays, band + 1));
 }
 
 type BandArrays = 'borderTable' | 'bandBorders' | 'borderCounts' | 'fragmentCounts' | 'bands';

@@ -1,6 +1,7 @@
 import { CENTER_COLOR, FAR_VOTE, NEAR_VOTE, OWN_VOTE, SIDE_BITS, VOTE_SHIFT } from '../../plan/layout.js';
+import type { Pass } from '../../plan/passes.js';
 import type { RowsStep, Uses } from '../arrays.js';
-import { type DoubtArrays, gapBetween, noteDoubt, settle } from '../doubts.js';
+import { type DoubtArrays, gapBetween, NO_COLOR, noteDoubt, settle } from '../doubts.js';
 import { type Level, levelsOf } from '../levels.js';
 import { clearMoves, countBits, findBorderCells, listMove, ringOf, sideOffset, takeInnerTurns } from '../moves.js';
 
@@ -49,7 +50,7 @@ function listAtJunction(
   row: number,
   column: number,
   own: number,
-  smoothness: number,
+  { smoothness, warm }: Pass,
   listed: number,
 ): number {
   const { regionCenters, doubts } = arrays;
@@ -79,14 +80,15 @@ function listAtJunction(
     const lead = Math.imul(votes, smoothness) >> VOTE_SHIFT;
     const rival = labels[(parent + sideOffset(side, width)) | 0];
     const gap = gapBetween(regionCenters, CENTER_COLOR + (groups << 2), channels, labels[parent], rival);
-    noteDoubt(doubts, count, (column << 4) | doubtOf(child, side), labels[parent], rival, lead);
-    count = (count + ((lead - gap) >>> 31)) | 0;
+    noteDoubt(doubts, count, (column << 4) | doubtOf(child, side), labels[parent], rival, lead < gap ? lead : NO_COLOR);
+    count = (count + (((lead - gap) >>> 31) | warm)) | 0;
   }
   return count;
 }
 
 /** Lists the children of a row of parents that face a region to which some colour could move them. Counts them. */
-function findDoubts(arrays: Uses<Lists>, from: Level, row: number, parents: number, smoothness: number): number {
+function findDoubts(arrays: Uses<Lists>, from: Level, row: number, parents: number, pass: Pass): number {
+  const { smoothness, warm } = pass;
   const { regionCenters, doubts, blocks } = arrays;
   const { channels, groups } = arrays.constants;
   const { labels } = from;
@@ -124,14 +126,21 @@ function findDoubts(arrays: Uses<Lists>, from: Level, row: number, parents: numb
     const union = east | southEast | south | southWest | west | northWest | north | northEast;
     const sum = (east + southEast + south + southWest + west + northWest + north + northEast) | 0;
     if (union < 0 || sum !== Math.imul(union, countBits(own ^ 255))) {
-      count = listAtJunction(arrays, from, row, column, own, smoothness, count) | 0;
+      count = listAtJunction(arrays, from, row, column, own, pass, count) | 0;
       continue;
     }
     const gap = gapBetween(regionCenters, stride, channels, region, region ^ union);
     for (let at = own << 3; LEADS[at] !== NO_RIVAL; at++) {
       const lead = Math.imul(LEADS[at] >> 4, smoothness) >> VOTE_SHIFT;
-      if (lead >= gap) break;
-      noteDoubt(doubts, count++, (column << 4) | (LEADS[at] & 15), region, region ^ union, lead);
+      if (lead >= gap && warm === 0) break;
+      noteDoubt(
+        doubts,
+        count++,
+        (column << 4) | (LEADS[at] & 15),
+        region,
+        region ^ union,
+        lead < gap ? lead : NO_COLOR,
+      );
     }
   }
   return count;
@@ -167,7 +176,7 @@ export const expand: RowsStep<DoubtArrays | 'labels' | 'draft' | 'blocks' | 'mov
     for (let child = 2 * row; child < Math.min(2 * row + 2, to.height); child++)
       clearMoves(moves, child, to.listLength);
     const parents = findBorderCells(from, row, arrays.blocks);
-    const changed = settle(arrays, pass, row, findDoubts(arrays, from, row, parents, pass.smoothness));
+    const changed = settle(arrays, pass, row, findDoubts(arrays, from, row, parents, pass));
     for (let index = 0; index < changed; index++) {
       const cell = changes[index << 1];
       const childRow = (row << 1) | (cell & 1);

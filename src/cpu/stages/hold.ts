@@ -1,7 +1,6 @@
 import {
   CHANGED,
   COUNT_CHANGED_TILES,
-  COUNT_CUT_TILES,
   MASKED,
   REPLACED,
   STILL,
@@ -91,8 +90,7 @@ export const hold: RowsStep<'features' | 'fresh' | 'clusters' | 'mask' | 'sums' 
       // Limits are for a whole tile: the mean of a cut-off one is noisier.
       const drift = magnitude(first) + magnitude(second) + magnitude(third);
       changed ||= drift > pass.drift * TILE * TILE || churn > pass.churn * TILE * TILE;
-      const replaced = drift > pass.cutDrift * (right - left) * (bottom - top);
-      if (replaced) arrays.counters[COUNT_CUT_TILES]++;
+      const replaced = drift > pass.replacedDrift * (right - left) * (bottom - top);
       const isStill = !changed && !(warm && isNearChange(arrays, tileColumn, tileRow, CHANGED << (~frame & 1)));
       if (!isStill) arrays.counters[COUNT_CHANGED_TILES]++;
       if (!warm) continue;

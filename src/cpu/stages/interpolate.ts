@@ -2,7 +2,7 @@ import { CENTER_COLOR } from '../../plan/layout.js';
 import type { Pass } from '../../plan/passes.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { any } from '../distance.js';
-import { type DoubtArrays, gapBetween, noteDoubt, settle } from '../doubts.js';
+import { type DoubtArrays, gapBetween, NO_COLOR, noteDoubt, settle } from '../doubts.js';
 import { type Levels, levelsOf } from '../levels.js';
 
 /** Gives a row's children their parents' regions. Lists the parents that differ from one to the right or below, and counts them. */
@@ -95,6 +95,7 @@ function choose(arrays: Uses<DoubtArrays>, pass: Pass, { to }: Levels, row: numb
   const width = to.width | 0;
   const stride = (CENTER_COLOR + (groups << 2)) | 0;
   const start = Math.imul(row << 1, width);
+  const warm = pass.warm | 0;
   const faintGap = pass.faintGap | 0;
   let count = 0;
   for (let at = 0; at < listed << 2; at += 4) {
@@ -102,8 +103,9 @@ function choose(arrays: Uses<DoubtArrays>, pass: Pass, { to }: Levels, row: numb
     const own = doubts[at | 1];
     const rival = doubts[at | 2];
     labels[(start + (width & -(cell & 1)) + (cell >> 3)) | 0] = own;
-    noteDoubt(doubts, count, cell, own, rival, 0);
-    count = (count + ((faintGap - gapBetween(regionCenters, stride, channels, own, rival)) >>> 31)) | 0;
+    const isPlain = (faintGap - gapBetween(regionCenters, stride, channels, own, rival)) >>> 31;
+    noteDoubt(doubts, count, cell, own, rival, NO_COLOR & (isPlain - 1));
+    count = (count + (isPlain | warm)) | 0;
   }
   const changed = settle(arrays, pass, row, count);
   for (let at = 0; at < changed << 1; at += 2)

@@ -1,4 +1,4 @@
-import { CENTER_COLOR, MASKED, STILL, SUBCLUSTERS, TILE, TILE_SHIFT } from '../../plan/layout.js';
+import { CENTER_COLOR, MASKED, SUBCLUSTERS } from '../../plan/layout.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { colorGap, furtherGap, magnitude } from '../distance.js';
 
@@ -39,14 +39,5 @@ function splitSamples(arrays: Uses<OutlierArrays>, start: number, end: number): 
  * Sets apart the samples that are far from their cluster's colour. A small or thin thing that no seed
  * fell on then gets pieces of its own.
  */
-export const outliers: RowsStep<OutlierArrays | 'tiles'> = (arrays, { warm }, firstRow, endRow) => {
-  const { latticeWidth, tileColumns } = arrays.constants;
-  if (!warm) return splitSamples(arrays, firstRow * latticeWidth, endRow * latticeWidth);
-  for (let row = firstRow; row < endRow; row++) {
-    for (let tile = 0; tile < tileColumns; tile++) {
-      if (arrays.tiles[(row >> TILE_SHIFT) * tileColumns + tile] & STILL) continue;
-      const start = row * latticeWidth + tile * TILE;
-      splitSamples(arrays, start, Math.min(start + TILE, (row + 1) * latticeWidth));
-    }
-  }
-};
+export const outliers: RowsStep<OutlierArrays> = (arrays, _pass, firstRow, endRow) =>
+  splitSamples(arrays, firstRow * arrays.constants.latticeWidth, endRow * arrays.constants.latticeWidth);

@@ -1,16 +1,19 @@
-import { CENTER_COLOR, MASKED, SIDE_BITS } from '../../plan/layout.js';
+import { CENTER_COLOR, CENTER_SHIFT, LOOSE_BITS, MASKED, SIDE_BITS } from '../../plan/layout.js';
+import type { Pass } from '../../plan/passes.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { colorGap, furtherGap, spaceGap } from '../distance.js';
 import { type Level, levelsOf } from '../levels.js';
 import { clearMoves, countBits, findBorderCells, listMove, ringOf, sideOffset, takeInnerTurns } from '../moves.js';
 
-type RefineArrays = 'features' | 'regionCenters' | 'moves' | 'blocks' | 'undecided' | 'terms';
+type RefineArrays = 'features' | 'clusters' | 'regionCenters' | 'moves' | 'blocks' | 'undecided' | 'terms';
 
 /**
  * Lists in `undecided` each border sample's move to the region that holds most of its neighbours, the first
  * side winning a tie, and in `terms` how many more neighbours its own holds. Counts them.
  */
-function findRivals({ blocks, undecided, terms }: Uses<RefineArrays>, from: Level, row: number): number {
+function findRivals(arrays: Uses<RefineArrays>, from: Level, row: number, warm: number): number {
+  const { blocks, undecided, terms, regionCenters } = arrays;
+  const centerLength = CENTER_COLOR + (arrays.constants.groups << 2);
   const { labels, width } = from;
   const count = findBorderCells(from, row, blocks);
   const up = row > 0 ? width | 0 : 0;
@@ -20,6 +23,8 @@ function findRivals({ blocks, undecided, terms }: Uses<RefineArrays>, from: Leve
     const column = blocks[index];
     const sample = (Math.imul(row, width) + column) | 0;
     if (labels[sample] === MASKED) continue;
+    // A firm region keeps its samples.
+    if (warm !== 0 && regionCenters[Math.imul(labels[sample], centerLength) | CENTER_SHIFT] & 1) continue;
     const left = column > 0 ? 1 : 0;
     const right = column + 1 < width ? 1 : 0;
     const own = ringOf(labels, sample, left, right, up, down, labels[sample]);
@@ -47,9 +52,9 @@ function decide(
   { labels, width, listLength }: Level,
   row: number,
   count: number,
-  smoothness: number,
+  { smoothness, margin }: Pass,
 ) {
-  const { features, regionCenters, moves, undecided, terms } = arrays;
+  const { features, clusters, regionCenters, moves, undecided, terms } = arrays;
   const { shift, channels, groups, regionScale } = arrays.constants;
   const stride = groups << 2;
   const y = Math.imul(row << shift, regionScale);
@@ -67,6 +72,7 @@ function decide(
       colorGap(regionCenters, rival, first, second, third, true) + spaceGap(regionCenters, rival, x, y, true);
     const toOwn = colorGap(regionCenters, own, first, second, third, true) + spaceGap(regionCenters, own, x, y, true);
     let balance = (Math.imul(terms[index], smoothness) + toRival - toOwn) | 0;
+    if (margin !== 0 && (clusters[sample] & LOOSE_BITS) === 0) balance += margin;
     if (channels > 3)
       balance +=
         furtherGap(arrays, regionCenters, rival, features, at) - furtherGap(arrays, regionCenters, own, features, at);
@@ -81,7 +87,7 @@ export const refine: RowsStep<RefineArrays | 'labels' | 'draft' | 'band'> = (arr
   to.labels.set(from.labels.subarray(2 * firstRow * to.width, end * to.width), 2 * firstRow * to.width);
   for (let row = 2 * firstRow; row < end; row++) {
     clearMoves(arrays.moves, row, to.listLength);
-    decide(arrays, from, row, findRivals(arrays, from, row), pass.smoothness);
+    decide(arrays, from, row, findRivals(arrays, from, row, pass.warm), pass);
     if (row & 1 || row === end - 1) takeInnerTurns(arrays, pass, { from, to }, row >> 1);
   }
 };
