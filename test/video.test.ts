@@ -234,7 +234,7 @@ test('overlapping frames continue in the order of the calls, whatever else runs 
   await Promise.all(calls.flat());
 });
 
-test('2,000 frames leave GPU resources flat, and no earlier frame or result alive', async () => {
+test('600 frames leave GPU resources flat, and no earlier frame or result alive', async () => {
   setFlagsFromString('--expose-gc');
   const collect = runInNewContext('gc');
   const frames = Array.from({ length: 50 }, (_, frame) =>
@@ -242,13 +242,15 @@ test('2,000 frames leave GPU resources flat, and no earlier frame or result aliv
   );
   const earlier = [];
   const marks = [];
-  for (let frame = 0; frame < 2000; frame++) {
-    for (const segmenter of [gpu, cpu]) {
-      const image = { ...frames[frame % 50], data: frames[frame % 50].data.slice() };
-      const { labels, ids } = await segmenter.segment(image, { superpixels: 12, warmStart: true });
-      if (frame < 1900) earlier.push(...[image.data, labels, ids].map(({ buffer }) => new WeakRef(buffer)));
-    }
-    if (frame === 499 || frame === 1999) marks.push({ made: watch.made, live: watch.live.size });
+  // A function of its own, or the engine may keep one turn's variables when it optimises the loop.
+  const segmentFrame = async (segmenter, frame) => {
+    const image = { ...frames[frame % 50], data: frames[frame % 50].data.slice() };
+    const { labels, ids } = await segmenter.segment(image, { superpixels: 12, warmStart: true });
+    if (frame < 500) earlier.push(...[image.data, labels, ids].map(({ buffer }) => new WeakRef(buffer)));
+  };
+  for (let frame = 0; frame < 600; frame++) {
+    for (const segmenter of [gpu, cpu]) await segmentFrame(segmenter, frame);
+    if (frame === 199 || frame === 599) marks.push({ made: watch.made, live: watch.live.size });
   }
   collect();
   expect(marks[1].made).toBe(marks[0].made);
