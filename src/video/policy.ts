@@ -29,7 +29,7 @@ const STARTS_MOVING = 0.6;
 const KEEPS_MOVING = 0.15;
 
 /** At steadiness 1: the units of colour by which a border must gain to leave where motion put it. */
-const MARGIN = 8;
+const MARGIN = 5;
 /** At steadiness 1: a carried sample whose bytes change by this much in all, beyond the camera's mismatch, is altered. */
 const ALTERED_BYTES = 24;
 

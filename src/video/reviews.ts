@@ -36,8 +36,8 @@ const COLOR_CHANGE = 6;
 /** A region is young, and still finding its shape, while this share of it is new. New ground counts less by the frame. */
 const LEAST_YOUTH = 0.3;
 const YOUTH_LEFT = 0.85;
-/** On the fourth power of the cost of joining two pieces of one region: about 0.38, 0.12 and 0.32 of the cost. */
-const DISCOUNT = { young: 0.02, firm: 0.0002, other: 0.01 };
+/** On the fourth power of the cost of joining two pieces of one region: about 0.38, 0.12 and 0.35 of the cost. */
+const DISCOUNT = { young: 0.02, firm: 0.0002, other: 0.015 };
 
 /** The last frame's records, and what became of its regions. */
 export interface Lineage {
