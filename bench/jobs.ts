@@ -41,7 +41,7 @@ export const video: Section = async ({ photos, cpu, report }) => {
   for (const [width, height] of SIZES.slice(0, 2)) {
     const still = mosaic(photos, width, height);
     const scenes: Record<string, (frame: number) => RawImage> = {
-      'still, noise 3': (frame) => withNoise(still, 3, frame),
+      still: (frame) => withNoise(still, 3, frame),
       'pan, 3 px': (frame) => withNoise(mosaic(photos, width, height, 3 * frame), 3, frame),
       'zoom, 0.6%': (frame) => filmed(still, { zoom: 1.006 }, frame).image,
     };
