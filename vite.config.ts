@@ -46,6 +46,10 @@ const library: ViteUserConfig = {
           includeDependenciesRecursively: false,
           groups: [
             { name: 'worker', test: /\?bundled$/ },
+            {
+              name: 'rare-steps',
+              test: /src.cpu.(rare-steps|stages.(blur|hold|sketch|match|carry|divide|trace|converge|rim))|src.cpu.(patch|sketch|origins)/,
+            },
             { name: 'cpu', test: /src.cpu/ },
             { name: 'video', test: /src.(pipeline.video|video.(?!frames))/ },
             { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|channels|window|coarse-mask)/ },

@@ -1,7 +1,7 @@
 import type { LabelMap, Samples } from '../base/types.js';
+import { identity } from '../base/union-find.js';
 import { BorderTable } from '../graph/border-table.js';
 import type { PieceGraph } from '../graph/piece-graph.js';
-import { identity } from '../graph/union-find.js';
 import { asBytes } from '../input/raw-image.js';
 import type { Pixels } from '../plan/backend.js';
 import { sumStride } from '../plan/layout.js';

@@ -6,9 +6,9 @@ import { cpuWork } from '../plan/cost.js';
 import type { Plan } from '../plan/plan.js';
 import { Team } from './team.js';
 
-/** In the units of `cpuWork`: what is worth one more thread, and what is worth starting workers for by itself. */
+/** In the units of `cpuWork`: what is worth one more thread, and how much repays starting and warming workers. */
 const WORK_PER_THREAD = 2 ** 17;
-const LONG_WORK = 2 ** 24;
+const LONG_WORK = 2 ** 25;
 /** Past this, the serial share leaves little to gain. */
 const MOST_AUTO_THREADS = 16;
 /** After this many lost teams, workers are taken not to work here, as under a Content Security Policy. */
@@ -16,17 +16,16 @@ const MOST_FAILURES = 3;
 
 let team: Team | undefined;
 let failures = 0;
-let hasWorked = false;
+let workSoFar = 0;
 
-/** With `'auto'`, a first short job runs alone: there may be no second to repay the start-up. */
+/** With `'auto'`, the first short jobs run alone: there may be too few to repay the start-up. */
 export function threadsFor({ shape, options }: Plan, asked: SegmenterOptions['threads'], platform: Platform): number {
   if (!platform.canShareMemory() || failures >= MOST_FAILURES) return 1;
   if (typeof asked === 'number') return asked;
   const work = cpuWork(shape.width * shape.height, options);
   const threads = Math.max(Math.min(Math.floor(work / WORK_PER_THREAD), platform.cores(), MOST_AUTO_THREADS), 1);
-  const isWorthStarting = hasWorked || work >= LONG_WORK || options.warmStart;
-  hasWorked ||= threads > 1;
-  return isWorthStarting ? threads : 1;
+  if (threads > 1) workSoFar += options.warmStart ? LONG_WORK : work;
+  return workSoFar >= LONG_WORK ? threads : 1;
 }
 
 export async function sharedTeam(platform: Platform): Promise<Team> {

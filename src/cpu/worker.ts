@@ -2,8 +2,10 @@
 
 import { BorderTable } from '../graph/border-table.js';
 import { fillTables } from '../plan/color-tables.js';
+import type { Stage } from '../plan/passes.js';
 import { type Arrays, arraysOf, type Buffers } from './arrays.js';
 import { bandsOf, runBand } from './bands.js';
+import { RARE_STEPS } from './rare-steps.js';
 import {
   type Assignment,
   CALLER_WAITS,
@@ -17,7 +19,7 @@ import {
   takeBand,
   UNFINISHED,
 } from './signals.js';
-import { STEPS } from './steps.js';
+import { STEPS, type Step } from './steps.js';
 
 /** The platform's preamble defines it. */
 declare const port: { onmessage(event: { data: Assignment }): void; postMessage(message: 0): void };
@@ -25,12 +27,13 @@ declare const port: { onmessage(event: { data: Assignment }): void; postMessage(
 /** Looks for the next step this many times, for about 0.1 ms, before it sleeps. */
 const SPINS = 20_000;
 
+const steps = { ...STEPS, ...RARE_STEPS } as Record<Stage, Step[]>;
 const borderTable = new BorderTable();
 let buffers: Buffers = [];
 
 function doBand(arrays: Arrays, { signals, passes }: Assignment): void {
   const pass = passes[signals[PASS_INDEX]];
-  const step = STEPS[pass.stage][signals[STEP_INDEX]];
+  const step = steps[pass.stage][signals[STEP_INDEX]];
   arrays.bands = bandsOf(pass, arrays.constants, arrays.threads.length);
   const band = arrays.bands[Atomics.sub(signals, LAST_TAKEN, 1) - 1];
   for (const _ of 'rows' in step ? runBand(step.rows, arrays, pass, band) : []) {

@@ -13,7 +13,7 @@ import { type Arrays, arraysOf, type Band, totalOf } from './arrays.js';
 import { bandsOf, runBand } from './bands.js';
 import { Memory } from './memory.js';
 import { fragmentsBefore } from './stages/pieces.js';
-import { STEPS } from './steps.js';
+import { STEPS, type Step } from './steps.js';
 import type { Team } from './team.js';
 import { sharedTeam, threadsFor } from './threads.js';
 
@@ -143,7 +143,8 @@ export class CpuWorkspace implements Workspace {
     let chore = team && output && touchPages(output);
     for (const [passIndex, pass] of phase.passes.entries()) {
       const bands = bandsOf(pass, constants, memory.buffers.length);
-      for (const [stepIndex, step] of STEPS[pass.stage].entries()) {
+      if (!STEPS[pass.stage]) Object.assign(STEPS, (await import('./rare-steps.js')).RARE_STEPS);
+      for (const [stepIndex, step] of (STEPS[pass.stage] as Step[]).entries()) {
         arrays.bands = bands;
         if ('once' in step) pacer.time(pass.stage, () => step.once(arrays, pass));
         else if ('reserve' in step) {

@@ -1,5 +1,6 @@
 import { sized } from '../base/arrays.js';
 import { inSlices, type Work } from '../base/pacer.js';
+import { findRoot, numberSets } from '../base/union-find.js';
 import { HEADROOM } from '../plan/buffers.js';
 import {
   BORDER_FIELDS,
@@ -16,7 +17,6 @@ import {
 import type { CountRule, MergeRule } from '../plan/merge-rule.js';
 import { BorderTable } from './border-table.js';
 import type { PieceGraph } from './piece-graph.js';
-import { findRoot, numberSets } from './union-find.js';
 
 /**
  * Costs are compared by their fourth power, which needs no root. Its bucket is the top of its float64

@@ -2,7 +2,7 @@
 // mask, its rim, is then joined to them by paths that depend on the mask alone, so every region stays in one piece.
 
 import { inSlices, type Work } from '../base/pacer.js';
-import { findRoot, unite } from '../graph/union-find.js';
+import { findRoot, unite } from '../base/union-find.js';
 import type { Extent } from '../plan/grid.js';
 
 /** A mask's lattice, and what to do with the pixels that it leaves out. */

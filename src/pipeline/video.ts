@@ -1,5 +1,5 @@
+import { identity } from '../base/union-find.js';
 import { graphOf } from '../graph/piece-graph.js';
-import { identity } from '../graph/union-find.js';
 import type { Backend, Pixels, Workspace } from '../plan/backend.js';
 import { PATCH_FIELDS, PATCH_GUESS_X, PATCH_GUESS_Y, SUBPIXELS } from '../plan/motion-layout.js';
 import { joinPhases } from '../plan/phases.js';

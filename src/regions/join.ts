@@ -1,5 +1,5 @@
 import type { LabelMap } from '../base/types.js';
-import { identity, numberSets, unite } from '../graph/union-find.js';
+import { identity, numberSets, unite } from '../base/union-find.js';
 import { regionAdjacency } from './adjacency.js';
 import { type ConnectedMap, checkConnected, type Selection, selectionFlags } from './check.js';
 import { mapLabels } from './runs.js';

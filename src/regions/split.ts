@@ -1,6 +1,6 @@
 import type { LabelMap } from '../base/types.js';
+import { numberSets } from '../base/union-find.js';
 import { findFragments } from '../cpu/stages/pieces.js';
-import { numberSets } from '../graph/union-find.js';
 import { pass } from '../plan/passes.js';
 
 /** Gives each 4-connected piece of equal values a label of its own. -1 stays masked. */

@@ -1,4 +1,4 @@
-import { unite } from '../../graph/union-find.js';
+import { unite } from '../../base/union-find.js';
 import type { Constants } from '../../plan/constants.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { contrast } from '../distance.js';

@@ -1,5 +1,5 @@
 import type { Range } from '../../base/types.js';
-import { unite } from '../../graph/union-find.js';
+import { unite } from '../../base/union-find.js';
 import type { Constants } from '../../plan/constants.js';
 import { MASKED } from '../../plan/layout.js';
 import type { Pass } from '../../plan/passes.js';
