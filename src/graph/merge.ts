@@ -51,6 +51,11 @@ function banding(difference: number, length: number, contrast: number, area: num
   return Math.max(1 - shown / BAND.shown, 0) * Math.max((length * length) / area - BAND.elongation, 0);
 }
 
+function hasPieceOver({ count, sums, channels }: PieceGraph, area: number): boolean {
+  for (let piece = 0; piece < count; piece++) if (sums[piece * sumStride(channels) + SUM_COUNT] > area) return true;
+  return false;
+}
+
 /**
  * Greedy merging on a bucket queue of borders. A border is priced again when its turn comes and
  * queued anew if it has become dearer, so a join never has to visit its neighbours.
@@ -83,6 +88,8 @@ export class Merger {
   *merge(graph: PieceGraph, rule: MergeRule, bias?: MergeBias): Work {
     yield* this.mergeOnce(graph, rule, bias);
     if (rule.kind !== 'count' || this.count !== rule.target) return;
+    // No limit helps a region that a video has carried over too large. Its next review splits it.
+    if (bias && hasPieceOver(graph, rule.largestArea)) return;
     // A ground that has grown to its limit must still take in the islands on it. A lower limit leaves room for them.
     for (let share = 1 / 2; share >= 1 / 4 && this.hasRegionOver(MOST_OVERSIZE * rule.largestArea); share /= 2)
       yield* this.mergeOnce(graph, { ...rule, largestArea: share * rule.largestArea }, bias);
