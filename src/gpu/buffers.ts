@@ -23,6 +23,7 @@ export function writeBytes(device: GPUDevice, buffer: GPUBuffer, view: ArrayBuff
   // Dawn's Node binding crashes on shared memory.
   const bytes = kindOf(view.buffer) === 'ArrayBuffer' ? asBytes(view) : asBytes(view).slice();
   const whole = bytes.length - (bytes.length % 4);
+  // Deno crashes on an empty write.
   if (whole) device.queue.writeBuffer(buffer, 0, bytes.buffer, bytes.byteOffset, whole);
   if (whole === bytes.length) return;
   const tail = new Uint8Array(4);

@@ -2,7 +2,7 @@ import { COPY_DST, COPY_SRC, QUERY_RESOLVE, UNIFORM } from '../base/gpu-usage.js
 import type { Pacer } from '../base/pacer.js';
 import type { Constants } from '../plan/constants.js';
 import { WORKGROUP } from '../plan/layout.js';
-import type { WorkspaceBuffers } from './buffers.js';
+import { type WorkspaceBuffers, writeBytes } from './buffers.js';
 import { type Dispatch, SLICE_DISPATCHES } from './dispatches.js';
 import { Pipelines, pipelinesByDevice } from './pipelines.js';
 import type { Read } from './round-trips.js';
@@ -41,7 +41,7 @@ export class Recorder {
     dispatches.forEach(({ pass, settings }, index) => {
       for (const values of [pass, settings]) pipelines.params.write(words, index * stride, values);
     });
-    device.queue.writeBuffer(params, 0, words);
+    writeBytes(device, params, words);
     if (timed)
       this.querySet ??= device.createQuerySet({ label: 'stage times', type: 'timestamp', count: 2 * SLICE_DISPATCHES });
     const querySet = timed ? this.querySet : undefined;

@@ -51,6 +51,11 @@ export async function testDevice(descriptor = {}) {
     watch.submits++;
     submit(buffers);
   };
+  const writeBuffer = queue.writeBuffer.bind(queue);
+  queue.writeBuffer = (buffer, offset, data, ...range) => {
+    if (data.byteLength === 0) watch.errors.push(`An empty write to ${buffer.label}, on which Deno crashes`);
+    writeBuffer(buffer, offset, data, ...range);
+  };
   Object.defineProperty(device, 'queue', { value: queue });
   return { device, watch };
 }
