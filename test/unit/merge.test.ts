@@ -3,13 +3,14 @@ import { runNow } from '../../src/base/pacer.js';
 import { Merger } from '../../src/graph/merge.js';
 
 /** Pieces in a row, as [area, colour]; returns the region of each. */
-function mergeRow(pieces, rule) {
+function mergeRow(pieces, rule, bias = undefined, merger = new Merger()) {
   const sums = Float64Array.from(
     pieces.flatMap(([area, color], at) => [area, area * at, 0, at, Math.max(at - 1, 0), area * color]),
   );
   const borders = Int32Array.from(pieces.slice(1).flatMap((_, at) => [at, at + 1, 1, 0]));
-  const merger = new Merger();
-  runNow(merger.merge({ count: pieces.length, channels: 1, sums, borders, borderCount: pieces.length - 1 }, rule));
+  runNow(
+    merger.merge({ count: pieces.length, channels: 1, sums, borders, borderCount: pieces.length - 1 }, rule, bias),
+  );
   merger.finish();
   return [...merger.parents.subarray(0, pieces.length)];
 }
@@ -59,4 +60,13 @@ test('merging to a count joins the cheapest first, and oversize pairs last', () 
   expect(mergeRow(row, { ...count, target: 3 })).toEqual([0, 1, 1, 1, 2]);
   expect(mergeRow(row, { ...count, target: 3, largestArea: 60 })).toEqual([0, 1, 1, 2, 2]);
   expect(mergeRow(row, { ...count, target: 1, largestArea: 60, shrink: 0.5 })).toEqual([0, 0, 0, 0, 0]);
+});
+
+test('a region that a video carries over too large causes no second merge', () => {
+  const merger = new Merger();
+  let joins = 0;
+  merger.onJoin = () => joins++;
+  const bias = { groups: new Int32Array(5).fill(-1), discounts: new Float64Array(0) };
+  mergeRow([[500, 0], ...row.slice(1)], { ...count, target: 3, largestArea: 100 }, bias, merger);
+  expect(joins).toBe(2);
 });

@@ -49,8 +49,9 @@ test("a dispatch's parameters fit their block", () => {
 test('ordinary work is one submit, and long work is sliced for the watchdog', () => {
   const slices = (width, height, method) => {
     const plan = makePlan(rgbaShape(width, height), { method });
-    const { first } = phasesOf(plan, 'cold', clusterPasses(plan, false));
-    return slicesOf(dispatchesOfPhase(first, sizesOf(plan, 'cold', 1000, 0), { source: new Uint8Array() }), 1).length;
+    const { first } = phasesOf(plan, clusterPasses(plan, false));
+    return slicesOf(dispatchesOfPhase(first, sizesOf(plan, undefined, 1000, 0), { source: new Uint8Array() }), 1)
+      .length;
   };
   expect([slices(3840, 2160, 'fast'), slices(1920, 1080, 'slic'), slices(640, 480, 'vlfeat')]).toEqual([1, 1, 1]);
   expect(slices(10000, 10000, 'slic')).toBeGreaterThan(10);
