@@ -3,9 +3,10 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { basename } from 'node:path';
 import type { Segmentation, Segmenter } from 'webgpu-slic';
 import script from './clip.py?raw';
+import { mean } from './mean.js';
 import { PYTHONS } from './peers.js';
 import { type Cell, markdownTable } from './table.js';
-import { carried, changedAlong, labelsIn, mean, overlap, percent, sourcesOf } from './video-scores.js';
+import { carried, changedAlong, labelsIn, overlap, percent, sourcesOf } from './video-scores.js';
 
 /** A mask is carried for this many frames, and then compared with the true one. */
 const CARRY_FRAMES = 10;

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { type LabelMap, type RawImage, regionStats, selectionMask, selectObject } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
 import { intersectionOverUnion, type Point, pointAt, squaredDepths, type Task } from './cut-out-tasks.js';
+import { mean } from './mean.js';
 import { markdownTable } from './table.js';
 
 const GOAL = 0.9;
@@ -67,7 +68,6 @@ export function scoreCutOuts(result: LabelMap, image: RawImage, { truth, inside,
 }
 
 export function cutOutTable(scores: CutOutScore[]): string {
-  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
   const rows = [...new Set(scores.map(({ gesture }) => gesture))].map((gesture) => {
     const own = scores.filter((score) => score.gesture === gesture);
     const clicks = own.map((score) => Math.min(score.clicks, MOST_CLICKS)).sort((one, other) => one - other);

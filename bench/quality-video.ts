@@ -1,9 +1,10 @@
 // Scores warm starts on videos that are made from pictures with a known truth.
 import { evaluate, type RawImage, type Segmentation, type Segmenter } from 'webgpu-slic';
 import type { Annotated } from './dataset.js';
+import { mean } from './mean.js';
 import { type Cell, markdownTable } from './table.js';
 import { type CameraMove, discFrame, filmed, truthAt } from './video-scenes.js';
-import { carried, changedAlong, labelsIn, mean, overlap, percent, sourcesOf } from './video-scores.js';
+import { carried, changedAlong, labelsIn, overlap, percent, sourcesOf } from './video-scores.js';
 
 const OPTIONS = { regionSize: 20, warmStart: true };
 const DISC_FRAMES = 20;

@@ -42,10 +42,4 @@ export function overlap(isSelected: (pixel: number) => unknown, mask: Uint8Array
   return both / either;
 }
 
-export function mean(values: Iterable<number> & { length: number }): number {
-  let sum = 0;
-  for (const value of values) sum += value;
-  return sum / values.length;
-}
-
 export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
