@@ -53,7 +53,7 @@ test.each([
   [{ ...image, width: 8192, height: 8192, channels: 29 }, RangeError, /under 2147483648 samples.*8192 x 8192 x 29/],
   [{ ...image, width: 8192, height: 8191, channels: 32 }, RangeError, /must have a length of/],
   [{ ...image, layout: 'nchw' }, RangeError, /image.layout must be one of 'interleaved', 'planar'; got "nchw"/],
-  [{ ...image, channels: undefined, depth: 3 }, RangeError, /image.depth must be 1.*got 3/],
+  [{ ...image, channels: undefined, depth: 7 }, RangeError, /image.data must have a length/],
   [{ ...image, alpha: 1 }, TypeError, /image.alpha must be true or false/],
   ['photo.jpg', TypeError, /image must be .*got "photo.jpg"/],
   [null, TypeError, /image must be/],

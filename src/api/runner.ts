@@ -75,7 +75,7 @@ export class Runner {
     const { picture, close } = await capture(image, this.platform);
     try {
       const { width, height } = picture;
-      checkOptionsFit(options, width, height);
+      checkOptionsFit(options, picture);
       const [drive = segmentStill] = await Promise.all([driver, this.opened]);
       check();
       const pacer = new Pacer(check, !!options.profile, options.onProgress);

@@ -10,7 +10,7 @@ import {
   complaint,
   kindOf,
 } from './errors.js';
-import type { Mask, Range } from './types.js';
+import type { Mask, Range, Spacing } from './types.js';
 
 export const METHOD_NAMES = ['fast', 'precise', 'slic', 'subsampled', 'vlfeat'] as const;
 export type MethodName = (typeof METHOD_NAMES)[number];
@@ -36,6 +36,8 @@ export type SegmentOptions = SampleOptions &
     superpixels: number;
     /** The grid step in pixels, instead of `superpixels`. */
     regionSize: number;
+    /** The size of a pixel or voxel. Regions are compact in those units. It overrides the image's own. */
+    spacing: Spacing;
     method: MethodName;
     /** Higher is more regular. Default 10. `'adaptive'` is SLICO. */
     compactness: number | 'adaptive';
@@ -94,6 +96,17 @@ function checkRange(name: string, value: unknown): void {
   }
 }
 
+/** Further apart than this, no grid has cells that are compact along both axes. */
+const MOST_SPACING_RATIO = 1e6;
+
+export function checkSpacing(name: string, value: unknown): void {
+  const allowed = `[x, y] or [x, y, z], each above 0 and within ${MOST_SPACING_RATIO} times the others`;
+  const isList = Array.isArray(value) && (value.length === 2 || value.length === 3);
+  checkType(name, value, isList && value.every((size) => typeof size === 'number'), allowed);
+  const [least, most] = [Math.min(...(value as Spacing)), Math.max(...(value as Spacing))];
+  if (!(least > 0 && most / least <= MOST_SPACING_RATIO)) throw new RangeError(complaint(name, allowed, value));
+}
+
 export const checkNodata: Check = (name, value) => checkType(name, value, typeof value === 'number', 'a number');
 export const checkMask: Check = (name, value) => instance('Uint8Array', 'Uint8ClampedArray', 'Int8Array')(name, value);
 
@@ -106,6 +119,7 @@ export const sampleChecks = (): Record<keyof SampleOptions, Check> => ({
 export const segmentChecks = (): Record<keyof SegmentOptions, Check> => ({
   superpixels: positiveInteger,
   regionSize: positiveInteger,
+  spacing: checkSpacing,
   method: (name, value) => checkChoice(name, value, METHOD_NAMES),
   compactness(name, value) {
     if (value === 'adaptive') return;
@@ -156,16 +170,38 @@ export function checkSegmenterOptions(options: SegmenterOptions): void {
   });
 }
 
-export function checkSize(width: number, height: number): void {
-  checkInteger('width', width, 1, MAX_SIDE);
-  checkInteger('height', height, 1, MAX_SIDE);
-  if (width * height > MAX_PIXELS) {
-    throw new RangeError(`An image may have at most ${MAX_PIXELS} pixels; got ${width} x ${height}`);
-  }
+/** The size of an image, or of a volume. */
+export interface Size {
+  width: number;
+  height: number;
+  depth?: number | undefined;
 }
 
-export function checkOptionsFit({ mask, out }: SegmentOptions, width: number, height: number): void {
-  const meaning = `one per pixel of a ${width} x ${height} image`;
-  if (mask) checkLength('mask', mask, width * height, meaning);
-  if (out) checkLength('out', out, width * height, meaning);
+export const pixelCount = ({ width, height, depth = 1 }: Size): number => width * height * depth;
+export const isVolume = ({ depth = 1 }: Size): boolean => depth > 1;
+export const sizeText = (size: Size): string =>
+  `${size.width} x ${size.height}${isVolume(size) ? ` x ${size.depth}` : ''}`;
+
+/** For what works in 2-D only. `purpose` names it. */
+export function refuseVolume(size: Size, purpose: string): void {
+  if (isVolume(size))
+    throw new RangeError(`${purpose} is for 2-D images only; got a volume of ${sizeText(size)}. Give it one slice.`);
+}
+
+export function checkSize(width: number, height: number, depth = 1): void {
+  checkInteger('width', width, 1, MAX_SIDE);
+  checkInteger('height', height, 1, MAX_SIDE);
+  checkInteger('depth', depth, 1, MAX_SIDE);
+  const size = { width, height, depth };
+  if (pixelCount(size) <= MAX_PIXELS) return;
+  const limit = isVolume(size)
+    ? `A volume may have at most ${MAX_PIXELS} voxels`
+    : `An image may have at most ${MAX_PIXELS} pixels`;
+  throw new RangeError(`${limit}; got ${sizeText(size)}`);
+}
+
+export function checkOptionsFit({ mask, out }: SegmentOptions, size: Size): void {
+  const meaning = `one per pixel of a ${sizeText(size)} image`;
+  if (mask) checkLength('mask', mask, pixelCount(size), meaning);
+  if (out) checkLength('out', out, pixelCount(size), meaning);
 }

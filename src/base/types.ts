@@ -16,11 +16,46 @@ export type Mask = Uint8Array | Uint8ClampedArray | Int8Array;
 
 export type Range = readonly [low: number, high: number];
 
+/** The size of a pixel or voxel, in any one unit. */
+export type Spacing = readonly [x: number, y: number] | readonly [x: number, y: number, z: number];
+
+/**
+ * From a pixel's corner at (column, row) to the map, in GDAL's order:
+ * x = t[0] + column * t[1] + row * t[2], and y = t[3] + column * t[4] + row * t[5].
+ */
+export type GeoTransform = readonly [number, number, number, number, number, number];
+
+/** A coordinate reference system: by its EPSG code where it has one, else as well-known text. */
+export interface Crs {
+  epsg?: number | undefined;
+  name?: string | undefined;
+  wkt?: string | undefined;
+}
+
+/** A rectangle of an image. */
+export interface Window {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
+/** An image that is read a window at a time. Every window has the same type of sample, channels and meaning. */
+export interface WindowSource {
+  width: number;
+  height: number;
+  read(window: Window): RawImage | Promise<RawImage>;
+}
+
 /** Samples, row by row. `channels` follows from the length when left out. */
 export interface RawImage {
   data: Samples;
   width: number;
   height: number;
+  /** Slices of a volume: x runs fastest, then y, then z. */
+  depth?: number | undefined;
+  /** The size of a pixel or voxel, as a file states it. The option of that name overrides it. */
+  spacing?: Spacing | undefined;
   channels?: number | undefined;
   /** `'interleaved'` (default) has each pixel's channels together; `'planar'` has one whole channel after another. */
   layout?: 'interleaved' | 'planar' | undefined;
@@ -53,6 +88,8 @@ export interface LabelMap {
   count: number;
   width: number;
   height: number;
+  /** Slices, for a volume. */
+  depth?: number | undefined;
 }
 
 /** Closed: the last point repeats the first. */
@@ -80,6 +117,8 @@ export interface ResultInfo {
   count: number;
   width: number;
   height: number;
+  /** Slices, for a volume. */
+  depth?: number | undefined;
   backend: BackendName;
   /** With `warmStart`: for each label, an id that lasts from frame to frame. */
   ids?: Int32Array;
@@ -91,7 +130,7 @@ export interface ResultInfo {
   profile?: Profile;
 }
 
-/** Superpixels: dense labels in raster order of their first pixel, each one 4-connected piece. */
+/** Superpixels: dense labels in raster order of their first pixel, each one 4-connected piece, or 6-connected in a volume. */
 export interface Segmentation extends ResultInfo, LabelMap {
   connected: true;
 }

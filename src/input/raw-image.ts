@@ -1,5 +1,13 @@
 import { checkChoice, checkFlag, checkInteger, checkLength, checkType, complaint, kindOf } from '../base/errors.js';
-import { checkMask, checkNodata, checkSize, MAX_CHANNELS } from '../base/options.js';
+import {
+  checkMask,
+  checkNodata,
+  checkSize,
+  checkSpacing,
+  MAX_CHANNELS,
+  pixelCount,
+  sizeText,
+} from '../base/options.js';
 import type { RawImage, Samples } from '../base/types.js';
 
 /** Always interleaved. */
@@ -59,18 +67,10 @@ function interleave(image: CheckedImage): CheckedImage {
   };
 }
 
-function checkArrangement(image: RawImage): void {
-  const { layout = 'interleaved', depth = 1 } = image as { layout?: unknown; depth?: unknown };
-  checkChoice('image.layout', layout, ['interleaved', 'planar']);
-  // Slices would pass for channels. sharp's raw output has the name of its sample type here.
-  if (depth !== 1 && typeof depth !== 'string')
-    throw new RangeError(complaint('image.depth', '1, for a 2-D image', depth));
-}
-
-export function checkSampleCount(width: number, height: number, channels: number): void {
-  if (width * height * 4 * Math.ceil(channels / 4) >= SAMPLE_LIMIT) {
+export function checkSampleCount(width: number, height: number, channels: number, depth = 1): void {
+  if (width * height * depth * 4 * Math.ceil(channels / 4) >= SAMPLE_LIMIT) {
     throw new RangeError(
-      `An image must have under ${SAMPLE_LIMIT} samples, counting channels in fours; got ${width} x ${height} x ${channels}. Segment it in tiles, or with fewer channels.`,
+      `An image must have under ${SAMPLE_LIMIT} samples, counting channels in fours; got ${sizeText({ width, height, depth })} x ${channels}. Segment it in tiles, or with fewer channels.`,
     );
   }
 }
@@ -79,25 +79,27 @@ export function checkSampleCount(width: number, height: number, channels: number
 export function checkRawImage(image: RawImage): CheckedImage {
   checkType('image', image, typeof image === 'object' && image !== null, '{ data, width, height }');
   const { data, width, height } = image;
-  checkSize(width, height);
+  // sharp's raw output has the name of its sample type in `depth`.
+  const depth = typeof image.depth === 'string' ? undefined : image.depth;
+  checkSize(width, height, depth);
   checkType(
     'image.data',
     data,
     SAMPLE_KINDS.test(kindOf(data)),
     'a typed array of 8-, 16- or 32-bit integers, or of floats',
   );
-  checkArrangement(image);
-  const pixels = width * height;
+  checkChoice('image.layout', image.layout ?? 'interleaved', ['interleaved', 'planar']);
+  const size = { width, height, depth };
+  const pixels = pixelCount(size);
   if (image.channels !== undefined) checkInteger('image.channels', image.channels, 1, MAX_CHANNELS);
   const channels = image.channels ?? data.length / pixels;
-  checkSampleCount(width, height, channels);
+  checkSampleCount(width, height, channels, depth);
   if (!Number.isInteger(channels) || channels < 1 || channels > MAX_CHANNELS || data.length !== pixels * channels) {
     const allowed = image.channels ? `${channels} channels` : `1 to ${MAX_CHANNELS} channels`;
-    throw new RangeError(
-      `image.data must have a length of ${width} x ${height} x ${allowed}; got length ${data.length}`,
-    );
+    throw new RangeError(`image.data must have a length of ${sizeText(size)} x ${allowed}; got length ${data.length}`);
   }
-  const { alpha, colorSpace, nodata, mask } = image;
+  const { alpha, colorSpace, nodata, mask, spacing } = image;
+  if (spacing !== undefined) checkSpacing('image.spacing', spacing);
   if (alpha !== undefined) checkFlag('image.alpha', alpha);
   if (alpha && channels === 1) throw new RangeError(complaint('image.alpha', 'false for one channel', alpha));
   if (nodata !== undefined) checkNodata('image.nodata', nodata);
@@ -109,6 +111,8 @@ export function checkRawImage(image: RawImage): CheckedImage {
     data: isBytes(data) ? asBytes(data) : data,
     width,
     height,
+    depth,
+    spacing,
     channels,
     alpha,
     colorSpace,

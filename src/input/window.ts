@@ -1,13 +1,5 @@
 import { inSlices, type Work } from '../base/pacer.js';
-import type { Samples } from '../base/types.js';
-
-/** The part of a frame that is segmented. */
-export interface Window {
-  left: number;
-  top: number;
-  width: number;
-  height: number;
-}
+import type { Samples, Window } from '../base/types.js';
 
 /** The smallest window that holds a mask; one pixel for an empty mask. */
 export function* boundsOf(mask: Uint8Array, width: number, height: number): Work<Window> {

@@ -18,7 +18,7 @@ export function encodeClusters(
 ): GpuClusters {
   let picture = given;
   const { width, height } = picture;
-  checkOptionsFit(options, width, height);
+  checkOptionsFit(options, picture);
   if ('image' in picture && (needsHost(options) || !gpu.canRead(picture))) {
     checkType('image', picture.image, !isTexture(picture.image), 'other than a texture when encode() is given nodata');
     picture = runNow(readPixels(picture));
