@@ -4,13 +4,6 @@ import { messageOf, SlicError } from '../base/errors.js';
 /** A path, or the bytes of a file. */
 export type ImageFile = string | Uint8Array;
 
-export interface ImageHeader {
-  /** The size that `readImage` gives, so after any turn upright. */
-  width: number;
-  height: number;
-  format: string;
-}
-
 export interface OpenFile {
   size: number;
   /** A copy in a buffer of its own, shorter than `length` where the file ends first. */

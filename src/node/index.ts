@@ -1,3 +1,4 @@
 // `webgpu-slic/node`: image files.
 export { toLabelPng, toPicturePng } from './encode-png.js';
-export { type ReadOptions, readImage } from './read-image.js';
+export { openImage, readHeader, readImage } from './read-image.js';
+export type * from './types.js';

@@ -1,15 +1,11 @@
 import threads from 'node:worker_threads';
 import { type Check, checkInteger, checkOptions, checkType, kindOf } from '../base/errors.js';
 import { MAX_CHANNELS } from '../base/options.js';
-import type { CheckedImage } from '../input/raw-image.js';
-import { type ImageFile, type ImageHeader, type OpenFile, openFile } from './image-file.js';
+import { type ImageFile, type OpenFile, openFile } from './image-file.js';
 import { isJpeg, tidyJpeg } from './jpeg-header.js';
 import { readPicture, readPictureHeader } from './read-picture.js';
-
-export interface ReadOptions {
-  /** Which bands to read, counted from 1, in any order. The default is all of them. */
-  bands?: readonly number[] | undefined;
-}
+import type { FileImage, ImageHeader, OpenImage, ReadOptions } from './types.js';
+import { crop } from './windows.js';
 
 /** TIFF and BigTIFF, in each byte order. */
 const TIFF_SIGNATURES = ['II*\0', 'MM\0*', 'II+\0', 'MM\0+'];
@@ -36,7 +32,7 @@ async function withFile<T>(
   read: (opened: OpenFile, signature: Uint8Array) => Promise<T>,
 ): Promise<T> {
   checkType('file', file, typeof file === 'string' || kindOf(file) === 'Uint8Array', 'a path or a Uint8Array');
-  checkOptions(options, { bands: checkBands });
+  checkOptions(options, { bands: checkBands, level: (name, level) => checkInteger(name, level, 0, 0) });
   const opened = await openFile(file);
   try {
     return await read(opened, await opened.read(0, 4));
@@ -54,9 +50,22 @@ export function readHeader(file: ImageFile, options: ReadOptions = {}): Promise<
 }
 
 /** Decodes a picture as a viewer shows it, and a TIFF of data as it is stored. */
-export function readImage(file: ImageFile, options: ReadOptions = {}): Promise<CheckedImage> {
+export function readImage(file: ImageFile, options: ReadOptions = {}): Promise<FileImage> {
   return withFile(file, options, async (opened, signature) => {
     if (isTiff(signature)) return (await loadTiffReader()).readTiff(opened, options.bands);
     return readPicture(isJpeg(signature) ? tidyJpeg(await opened.read(0, opened.size)) : file, options.bands);
   });
+}
+
+/** Opens a 2-D image to be read a window at a time. */
+export async function openImage(file: ImageFile, options: ReadOptions = {}): Promise<OpenImage> {
+  const image = await readImage(file, options);
+  const { width, height } = image;
+  return {
+    width,
+    height,
+    levels: [{ width, height }],
+    read: async (window) => crop(image, window),
+    close: async () => {},
+  };
 }

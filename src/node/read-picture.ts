@@ -4,8 +4,9 @@ import { messageOf } from '../base/errors.js';
 import { checkSize } from '../base/options.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { chooseBands, describeBands, pickChannels, RGB, type Role } from './bands.js';
-import { damaged, type ImageFile, type ImageHeader, severalPlanes, throwDamaged, unreadable } from './image-file.js';
+import { damaged, type ImageFile, severalPlanes, throwDamaged, unreadable } from './image-file.js';
 import { PHOTOMETRIC, singleStripTiff } from './tiff/single-strip.js';
+import type { ImageHeader } from './types.js';
 
 const GREY_SPACES = ['b-w', 'grey16'];
 
@@ -69,8 +70,9 @@ export async function decodePicture(
 
 export async function readPictureHeader(file: ImageFile, bands?: readonly number[]): Promise<ImageHeader> {
   const metadata = await readMetadata(file);
-  chooseBands(metadata, rolesOf(metadata), bands);
-  return { ...metadata.autoOrient, format: metadata.format };
+  const chosen = chooseBands(metadata, rolesOf(metadata), bands);
+  const { autoOrient: size, format } = metadata;
+  return { ...size, depth: 1, bands: chosen.length, format, levels: [size], readsByWindows: false };
 }
 
 /** Decodes a file as a viewer shows it: upright and in sRGB. 16-bit samples keep their depth. */

@@ -3,8 +3,9 @@
 import { checkSize } from '../../base/options.js';
 import type { CheckedImage } from '../../input/raw-image.js';
 import { chooseBands, describeBands, pickChannels } from '../bands.js';
-import { type ImageHeader, type OpenFile, throwDamaged } from '../image-file.js';
+import { type OpenFile, throwDamaged } from '../image-file.js';
 import { readPicture, readPictureHeader } from '../read-picture.js';
+import type { ImageHeader } from '../types.js';
 import { readBands } from './blocks.js';
 import { codecOf } from './codecs.js';
 import { fromYCbCr, invertGrey, lookUpPalette, stretchToBytes, toSrgb, unpremultiply } from './colors.js';
@@ -89,9 +90,10 @@ async function decode(file: OpenFile, tiff: Tiff, chosen: number[], isWhole: boo
 }
 
 export async function readTiffHeader(file: OpenFile, bands: readonly number[] | undefined): Promise<ImageHeader> {
-  const { layout, meaning } = await openTiff(file, bands);
+  const { layout, meaning, chosen } = await openTiff(file, bands);
   if (layout.isSubsampled) return readPictureHeader(await file.read(0, file.size), bands);
-  return { ...uprightSize(layout, meaning.orientation), format: 'tiff' };
+  const size = uprightSize(layout, meaning.orientation);
+  return { ...size, depth: 1, bands: chosen.length, format: 'tiff', levels: [size], readsByWindows: true };
 }
 
 export async function readTiff(file: OpenFile, bands: readonly number[] | undefined): Promise<CheckedImage> {
