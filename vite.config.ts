@@ -35,7 +35,7 @@ const library: ViteUserConfig = {
       formats: ['es'],
     },
     rolldownOptions: {
-      external: [/^node:/, ...Object.keys(manifest.dependencies)],
+      external: [/^node:/, /^flatgeobuf\//, ...Object.keys(manifest.dependencies)],
       preserveEntrySignatures: 'allow-extension',
       optimization: { inlineConst: { mode: 'all', pass: 3 } },
       // V8 folds a module's own `const` bindings into hot loops, but not `var` ones or imports.
