@@ -15,9 +15,9 @@ export type {
   Segmentation,
 } from './base/types.js';
 export { type CocoAnnotation, toCocoAnnotation } from './formats/coco.js';
-export { toGeoJSON } from './formats/geojson.js';
+export { geoJSONChunks, selectionToPolygons, toGeoJSON } from './formats/geojson.js';
 export { toNpy } from './formats/npy.js';
-export { toSVG } from './formats/svg.js';
+export { svgChunks, toSVG } from './formats/svg.js';
 export { describePlan } from './plan/describe.js';
 export { type Adjacency, edgeIndex, regionAdjacency } from './regions/adjacency.js';
 export { boundaryMask } from './regions/boundary.js';
@@ -29,7 +29,7 @@ export { buildHierarchy, cutHierarchy, type Hierarchy } from './regions/hierarch
 export { joinRegions } from './regions/join.js';
 export { regionAt, regionsAlongStroke, regionsInMask, regionsInPolygon } from './regions/pick.js';
 export { regionPixels } from './regions/pixels.js';
-export { selectionMask, selectionToPolygons, selectionToRle } from './regions/selection.js';
+export { selectionMask, selectionToRle } from './regions/selection.js';
 export { type RegionStats, regionStats } from './regions/stats.js';
 export { drawRegions } from './render/draw.js';
 export type { DrawStyle } from './render/style.js';

@@ -8,6 +8,7 @@ import {
   type ConnectedMap,
   checkConnected,
   checkImageOf,
+  checkLabelMap,
   type ReadyImage,
   type Selection,
   selectionFlags,
@@ -31,6 +32,7 @@ export type SplitRegions = (
 
 export function makeSplitRegions(slic: Slic): SplitRegions {
   return async (result, image, regions, options = {}) => {
+    checkLabelMap(result, 'splitRegions');
     checkConnected(result);
     checkOptions(options, { parts: (name, value) => checkInteger(name, value, 1), ...sampleChecks() });
     const { parts = 4, ...samples } = options;

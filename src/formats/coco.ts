@@ -1,11 +1,12 @@
 import { checkFlag, checkInteger, checkOptions, complaint } from '../base/errors.js';
 import type { LabelMap, Ring } from '../base/types.js';
 import { checkLabelMap, type Selection, selectionFlags } from '../regions/check.js';
-import type { PolygonOptions } from '../regions/polygons.js';
-import { type CocoRle, selectionToPolygons, selectionToRle } from '../regions/selection.js';
+import type { PolygonOptions } from '../regions/polygons/tracer.js';
+import { type CocoRle, selectionToRle } from '../regions/selection.js';
 import { regionStats } from '../regions/stats.js';
+import { selectionToPolygons } from './geojson.js';
 
-export interface CocoOptions extends PolygonOptions {
+export interface CocoOptions extends Pick<PolygonOptions, 'tolerance'> {
   /** Unique in the data set, and from 1: COCO's scorer takes 0 for "no match". */
   id: number;
   imageId: number;
@@ -42,7 +43,7 @@ function withHolesCutIn([outer, ...holes]: Ring[]): number[] {
 
 /** The selection as one object. `area` and `bbox` are those of its pixels, whatever the tolerance. */
 export function toCocoAnnotation(result: LabelMap, regions: Selection, options: CocoOptions): CocoAnnotation {
-  checkLabelMap(result);
+  checkLabelMap(result, 'toCocoAnnotation');
   checkOptions(options, { id: null, imageId: null, categoryId: null, isCrowd: checkFlag, tolerance: null });
   const ids = {
     id: checkInteger('id', options.id, 1),

@@ -1,7 +1,7 @@
 import { checkLength, checkOptions, checkType, complaint, kindOf } from '../base/errors.js';
 import type { LabelMap, RawImage, Samples } from '../base/types.js';
 import { type CheckedImage, newSamples, toLayout } from '../input/raw-image.js';
-import { checkImageOf, checkLabelMap, type ReadyImage } from './check.js';
+import { checkImageOf, checkMapOrVolume, type ReadyImage } from './check.js';
 import { forEachRun, mapLabels } from './runs.js';
 import { regionStats } from './stats.js';
 
@@ -67,7 +67,7 @@ export function hideRegions<Data extends Samples = Uint8Array>(
 ): Data {
   checkOptions(options, { fill: null, out: null });
   const { fill = 'mean', out } = options;
-  checkLabelMap(result);
+  checkMapOrVolume(result);
   const { count } = result;
   const checked = checkImageOf(result, image);
   const { data: given = checked.data, layout } = image as Partial<RawImage>;
@@ -106,7 +106,7 @@ export function hideRegions<Data extends Samples = Uint8Array>(
 
 /** Each pixel gets its region's weight; a masked pixel gets NaN. */
 export function heatMap(result: LabelMap, weights: ArrayLike<number>): Float32Array {
-  checkLabelMap(result);
+  checkMapOrVolume(result);
   checkLength('weights', weights, result.count, 'one per region');
   return mapLabels(result, Float32Array.from(weights), Number.NaN, new Float32Array(result.labels.length));
 }

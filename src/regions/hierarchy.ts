@@ -5,7 +5,7 @@ import type { LabelMap } from '../base/types.js';
 import { identity } from '../base/union-find.js';
 import { Merger } from '../graph/merge.js';
 import type { CountRule } from '../plan/merge-rule.js';
-import { type ConnectedMap, checkConnected, type ReadyImage } from './check.js';
+import { type ConnectedMap, checkConnected, checkMapOrVolume, type ReadyImage, sizeOf } from './check.js';
 import { type JoinedMap, joinSets } from './join.js';
 import { measureRegions } from './measure.js';
 
@@ -17,24 +17,27 @@ export interface Hierarchy extends LabelMap {
   leastCount: number;
 }
 
-export type HierarchyOptions = Pick<SegmentOptions, 'compactness' | 'colorSpace' | 'range' | 'nodata'>;
+export type HierarchyOptions = Pick<SegmentOptions, 'compactness' | 'spacing' | 'colorSpace' | 'range' | 'nodata'>;
 
 /** Runs the segmenter's own merge on a result until nothing is left to join. */
 export function buildHierarchy(result: ConnectedMap, image: ReadyImage, given: HierarchyOptions = {}): Hierarchy {
+  checkMapOrVolume(result);
   checkConnected(result);
-  checkOptions(given, { compactness: segmentChecks().compactness, ...sampleChecks() });
-  const { labels, count, width, height } = result;
+  const { compactness, spacing } = segmentChecks();
+  checkOptions(given, { compactness, spacing, ...sampleChecks() });
+  const { labels, count } = result;
   const { graph, plan } = measureRegions(result, image, given);
 
   const joins: number[] = [];
   const merger = new Merger();
   merger.onJoin = (kept, joined) => joins.push(kept, joined);
   runNow(merger.merge(graph, { ...(plan.merge as CountRule), target: 1, largestArea: Infinity, pull: 0 }));
-  return { labels, count, width, height, joins: Int32Array.from(joins), leastCount: merger.count };
+  return { labels, count, ...sizeOf(result), joins: Int32Array.from(joins), leastCount: merger.count };
 }
 
 /** The level with exactly `count` regions. Each is a union of regions of every finer level. */
 export function cutHierarchy(hierarchy: Hierarchy, count: number): JoinedMap {
+  checkMapOrVolume(hierarchy);
   checkConnected(hierarchy);
   checkInteger('count', count, hierarchy.leastCount, hierarchy.count);
   const { joins } = hierarchy;

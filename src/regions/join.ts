@@ -1,7 +1,14 @@
 import type { LabelMap } from '../base/types.js';
 import { identity, numberSets, unite } from '../base/union-find.js';
 import { regionAdjacency } from './adjacency.js';
-import { type ConnectedMap, checkConnected, type Selection, selectionFlags } from './check.js';
+import {
+  type ConnectedMap,
+  checkConnected,
+  checkMapOrVolume,
+  type Selection,
+  selectionFlags,
+  sizeOf,
+} from './check.js';
 import { mapLabels } from './runs.js';
 
 /** A coarser map. `regionOf` gives each original label's new one. */
@@ -9,14 +16,14 @@ export type JoinedMap = LabelMap & { connected: true; regionOf: Int32Array };
 
 /** Makes one region of each set in `parents`, a union-find forest, which becomes `regionOf`. */
 export function joinSets(result: LabelMap, parents: Int32Array): JoinedMap {
-  const { width, height } = result;
   const count = numberSets(parents, result.count);
-  const labels = mapLabels(result, parents, -1, new Int32Array(width * height));
-  return { labels, count, width, height, connected: true, regionOf: parents };
+  const labels = mapLabels(result, parents, -1, new Int32Array(result.labels.length));
+  return { labels, count, ...sizeOf(result), connected: true, regionOf: parents };
 }
 
 /** Joins those of the chosen regions that touch, so every region is still one piece. */
 export function joinRegions(result: ConnectedMap, regions: Selection): JoinedMap {
+  checkMapOrVolume(result);
   checkConnected(result);
   const chosen = selectionFlags(result, regions);
   const { offsets, neighbors } = regionAdjacency(result);

@@ -1,9 +1,9 @@
 // Positions are in image coordinates, as the polygons' are: pixel (x, y) covers x to x + 1 and y to y + 1.
 
 import { checkLength, checkNumber, checkType, complaint } from '../base/errors.js';
-import { checkMask } from '../base/options.js';
+import { checkMask, isVolume } from '../base/options.js';
 import type { LabelMap, Mask } from '../base/types.js';
-import { checkLabel, checkLabelMap } from './check.js';
+import { checkLabel, checkLabelMap, checkMapOrVolume } from './check.js';
 import { forEachRun } from './runs.js';
 import { addStroke, Spans } from './spans.js';
 import { regionStats } from './stats.js';
@@ -28,19 +28,22 @@ function covered(result: LabelMap, pixelCounts: Map<number, number>, coverage: n
   return labels.filter((label) => (pixelCounts.get(label) ?? 0) >= coverage * areas[label]);
 }
 
-/** The region under a point; -1 outside the image or the mask. */
-export function regionAt(result: LabelMap, x: number, y: number): number {
-  checkLabelMap(result);
+/** The region under a point; -1 outside the image or the mask. A volume needs `z`. */
+export function regionAt(result: LabelMap, x: number, y: number, z?: number): number {
+  checkMapOrVolume(result);
+  const { width, height, depth = 1 } = result;
   const [column, row] = flatten([x, y], 1).map(Math.floor);
-  if (column < 0 || row < 0 || column >= result.width || row >= result.height) return -1;
-  const label = result.labels[row * result.width + column];
+  checkType('z', z, Number.isFinite(z) || (z === undefined && !isVolume(result)), 'a finite number for a volume');
+  const slice = Math.floor(z ?? 0);
+  if (column < 0 || row < 0 || slice < 0 || column >= width || row >= height || slice >= depth) return -1;
+  const label = result.labels[(slice * height + row) * width + column];
   checkLabel(label, result.count);
   return label;
 }
 
 /** The regions that a round brush touches along a line through `points`, in rising order. */
 export function regionsAlongStroke(result: LabelMap, points: Points, radius = 0): Int32Array {
-  checkLabelMap(result);
+  checkLabelMap(result, 'regionsAlongStroke');
   const spans = new Spans(result);
   addStroke(spans, flatten(points, 1), radius);
   return covered(result, spans.pixelCounts(), 0);
@@ -48,7 +51,7 @@ export function regionsAlongStroke(result: LabelMap, points: Points, radius = 0)
 
 /** The regions with a pixel centre inside a polygon, and at least the share `coverage` of their pixels. */
 export function regionsInPolygon(result: LabelMap, points: Points, coverage = 0): Int32Array {
-  checkLabelMap(result);
+  checkLabelMap(result, 'regionsInPolygon');
   checkNumber('coverage', coverage, 0, 1);
   const flat = flatten(points, 3);
   const crossings = new Map<number, number[]>();
@@ -71,7 +74,7 @@ export function regionsInPolygon(result: LabelMap, points: Points, coverage = 0)
 
 /** The regions with a pixel where `mask` is not 0, and at least the share `coverage` of their pixels. */
 export function regionsInMask(result: LabelMap, mask: Mask, coverage = 0): Int32Array {
-  checkLabelMap(result);
+  checkMapOrVolume(result);
   checkMask('mask', mask);
   checkLength('mask', mask, result.labels.length, 'one per pixel');
   checkNumber('coverage', coverage, 0, 1);

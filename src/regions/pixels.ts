@@ -1,5 +1,5 @@
 import type { LabelMap } from '../base/types.js';
-import { checkLabelMap } from './check.js';
+import { checkMapOrVolume } from './check.js';
 import { forEachRun } from './runs.js';
 
 /** Region `r` has the pixel indices from `pixels[offsets[r]]` up to `pixels[offsets[r + 1]]`, in rising order. */
@@ -9,7 +9,7 @@ export interface RegionPixels {
 }
 
 export function regionPixels(result: LabelMap): RegionPixels {
-  checkLabelMap(result);
+  checkMapOrVolume(result);
   const offsets = new Int32Array(result.count + 1);
   forEachRun(result, (label, start, end) => {
     if (label >= 0) offsets[label + 1] += end - start;

@@ -1,21 +1,21 @@
 import type { LabelMap } from '../base/types.js';
-import { checkLabel, checkLabelMap } from './check.js';
+import { checkLabel } from './check.js';
 
-/** Calls `visit` for each run of one label in a row, masked runs too, with pixel indices. */
+/** Calls `visit` for each run of one label in a row, masked runs too, with pixel indices. The map's shape is checked already. */
 export function forEachRun(
-  result: LabelMap,
-  visit: (label: number, start: number, end: number, y: number) => void,
+  { labels, count, width, height, depth = 1 }: LabelMap,
+  visit: (label: number, start: number, end: number, y: number, z: number) => void,
 ): void {
-  checkLabelMap(result);
-  const { labels, count, width, height } = result;
-  for (let y = 0; y < height; y++) {
-    const rowEnd = (y + 1) * width;
-    for (let start = y * width, end = start; start < rowEnd; start = end) {
-      const label = labels[start];
-      do end++;
-      while (end < rowEnd && labels[end] === label);
-      checkLabel(label, count);
-      visit(label, start, end, y);
+  for (let z = 0; z < depth; z++) {
+    for (let y = 0; y < height; y++) {
+      const rowEnd = (z * height + y + 1) * width;
+      for (let start = rowEnd - width, end = start; start < rowEnd; start = end) {
+        const label = labels[start];
+        do end++;
+        while (end < rowEnd && labels[end] === label);
+        checkLabel(label, count);
+        visit(label, start, end, y, z);
+      }
     }
   }
 }

@@ -1,9 +1,7 @@
 import { checkFlag, checkOptions } from '../base/errors.js';
-import type { LabelMap, Ring } from '../base/types.js';
-import { checkLabelMap, type Selection, selectionFlags } from './check.js';
-import { type PolygonOptions, tracePolygons } from './polygons.js';
+import type { LabelMap } from '../base/types.js';
+import { checkLabelMap, checkMapOrVolume, type Selection, selectionFlags } from './check.js';
 import { mapLabels } from './runs.js';
-import { splitIntoPieces } from './split.js';
 
 /** COCO's run-length encoding: column by column, starting with a run of zeros. */
 export interface CocoRle<Counts = string> {
@@ -13,7 +11,7 @@ export interface CocoRle<Counts = string> {
 
 /** 1 for each pixel of the selected regions, else 0. */
 export function selectionMask(result: LabelMap, regions: Selection): Uint8Array {
-  checkLabelMap(result);
+  checkMapOrVolume(result);
   return mapLabels(result, selectionFlags(result, regions), 0, new Uint8Array(result.labels.length));
 }
 
@@ -40,6 +38,7 @@ export function selectionToRle(
   regions: Selection,
   options: { compressed?: boolean } = {},
 ): CocoRle<string | number[]> {
+  checkLabelMap(result, 'selectionToRle');
   checkOptions(options, { compressed: checkFlag });
   const mask = selectionMask(result, regions);
   const { width, height } = result;
@@ -56,19 +55,4 @@ export function selectionToRle(
   }
   runs.push(length);
   return { size: [height, width], counts: options.compressed === false ? runs : compress(runs) };
-}
-
-/** The outline of the selection as a GeoJSON geometry, with one polygon per connected part. */
-export function selectionToPolygons(
-  result: LabelMap,
-  regions: Selection,
-  options: PolygonOptions = {},
-): { type: 'MultiPolygon'; coordinates: Ring[][] } {
-  checkLabelMap(result);
-  const sides = Int32Array.from(selectionFlags(result, regions), (flag) => flag - 1);
-  const inside = mapLabels(result, sides, -1, new Int32Array(result.labels.length));
-  return {
-    type: 'MultiPolygon',
-    coordinates: tracePolygons(splitIntoPieces(inside, result.width, result.height), options),
-  };
 }

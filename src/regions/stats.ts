@@ -1,16 +1,18 @@
+import { isVolume } from '../base/options.js';
 import type { LabelMap } from '../base/types.js';
-import type { CheckedImage } from '../input/raw-image.js';
-import { checkImageOf, checkLabelMap, type ReadyImage } from './check.js';
+import { checkImageOf, checkMapOrVolume, type ReadyImage } from './check.js';
+import { Moments } from './moments.js';
+import { allRows, type LabelRows, type MapSize, RowCursor } from './rows.js';
 import { forEachRun } from './runs.js';
 
 export interface ShapeStats {
   /** In pixels. */
   areas: Int32Array;
-  /** x, y per region. The first pixel is at 0, 0. */
+  /** x, y per region, and z in a volume. The first pixel is at 0, 0. */
   centroids: Float64Array;
-  /** Left, top, right, bottom per region; right and bottom are one past the last pixel. */
+  /** Per region: the lowest x and y (and z in a volume), then one past the highest of each. */
   bounds: Int32Array;
-  /** In pixel edges, those on the image's border and against the mask included. */
+  /** In pixel edges or voxel faces, those on the image's border and against the mask included. */
   perimeters: Int32Array;
 }
 
@@ -22,51 +24,80 @@ export interface RegionStats extends ShapeStats {
   variances: Float64Array;
 }
 
-/** Sums each region's samples, and their squares, as offsets from its first pixel: large values then lose no digits. */
-class Moments {
-  readonly origins: Float64Array;
-  readonly sums: Float64Array;
-  readonly squares: Float64Array;
+function countOthers(labels: Int32Array, start: number, length: number, label: number): number {
+  let others = 0;
+  for (let pixel = start; pixel < start + length; pixel++) others += +(labels[pixel] !== label);
+  return others;
+}
 
-  constructor(
-    readonly image: CheckedImage,
-    count: number,
-  ) {
-    this.origins = new Float64Array(count * image.channels);
-    this.sums = new Float64Array(count * image.channels);
-    this.squares = new Float64Array(count * image.channels);
+/** `regionStats` of a map that comes as windows of rows, from the top. */
+export class StatsAccumulator {
+  private readonly cursor: RowCursor;
+  private readonly axes: number;
+  private readonly shapes: ShapeStats;
+  private moments: Moments | undefined;
+
+  constructor(size: MapSize) {
+    const { count } = size;
+    this.cursor = new RowCursor(size);
+    this.axes = isVolume(size) ? 3 : 2;
+    this.shapes = {
+      areas: new Int32Array(count),
+      centroids: new Float64Array(this.axes * count),
+      bounds: new Int32Array(2 * this.axes * count),
+      perimeters: new Int32Array(count),
+    };
   }
 
-  addRun(label: number, start: number, end: number, isFirst: boolean): void {
-    const { data, channels } = this.image;
-    const stop = end * channels;
-    for (let channel = 0; channel < channels; channel++) {
-      const to = label * channels + channel;
-      if (isFirst && Number.isFinite(data[start * channels + channel]))
-        this.origins[to] = data[start * channels + channel];
-      const origin = this.origins[to];
-      let sum = 0;
-      let square = 0;
-      for (let at = start * channels + channel; at < stop; at += channels) {
-        const offset = data[at] - origin;
-        sum += offset;
-        square += offset * offset;
+  add(rows: LabelRows): void {
+    const window = this.cursor.next(rows);
+    const { labels, count, width, height, top, above } = window;
+    const image = rows.image === undefined ? undefined : checkImageOf(window, rows.image);
+    if (image) {
+      this.moments ??= new Moments(image.channels, count);
+      this.moments.checkChannels(image);
+    }
+    const { axes, moments } = this;
+    const { areas, centroids, bounds, perimeters } = this.shapes;
+
+    forEachRun(window, (label, start, end, row, z) => {
+      if (label < 0) return;
+      const length = end - start;
+      const left = start - (z * height + row) * width;
+      const y = top + row;
+      const low = 2 * axes * label;
+      const high = low + axes;
+      const isFirst = areas[label] === 0;
+      if (isFirst || left < bounds[low]) bounds[low] = left;
+      if (isFirst || y < bounds[low + 1]) bounds[low + 1] = y;
+      if (left + length > bounds[high]) bounds[high] = left + length;
+      if (y >= bounds[high + 1]) bounds[high + 1] = y + 1;
+      areas[label] += length;
+      centroids[axes * label] += length * (left + (length - 1) / 2);
+      centroids[axes * label + 1] += length * y;
+      // An uncovered top edge is matched by one bottom edge further down, and a front face by a back one.
+      let open = row > 0 ? countOthers(labels, start - width, length, label) : countOthers(above, left, length, label);
+      if (axes === 3) {
+        if (isFirst) bounds[low + 2] = z;
+        bounds[high + 2] = z + 1;
+        centroids[3 * label + 2] += length * z;
+        open += z > 0 ? countOthers(labels, start - width * height, length, label) : length;
       }
-      this.sums[to] += sum;
-      this.squares[to] += square;
-    }
+      perimeters[label] += 2 + 2 * open;
+      if ((areas[label] | perimeters[label]) < 0)
+        throw new RangeError(`Region ${label} is too large to measure: its area or perimeter reaches ${2 ** 31}`);
+      if (!image) return;
+      if (isFirst) moments?.begin(label, image, start);
+      moments?.addRun(label, image, start, end);
+    });
   }
 
-  finish(areas: Int32Array): Omit<RegionStats, keyof ShapeStats> {
-    const { sums, squares, origins } = this;
-    const { channels } = this.image;
-    for (let at = 0; at < sums.length; at++) {
-      const area = areas[Math.floor(at / channels)];
-      const offset = sums[at] / area;
-      squares[at] = Math.max(squares[at] / area - offset * offset, 0);
-      sums[at] = origins[at] + offset;
-    }
-    return { channels, means: sums, variances: squares };
+  /** Once, after the last row. */
+  finish(): ShapeStats & Partial<RegionStats> {
+    this.cursor.checkDone();
+    const { areas, centroids } = this.shapes;
+    for (let at = 0; at < centroids.length; at++) centroids[at] /= areas[Math.floor(at / this.axes)];
+    return { ...this.shapes, ...this.moments?.finish(areas) };
   }
 }
 
@@ -75,34 +106,8 @@ export function regionStats(result: LabelMap): ShapeStats;
 export function regionStats(result: LabelMap, image: ReadyImage): RegionStats;
 export function regionStats(result: LabelMap, image?: ReadyImage): ShapeStats & Partial<RegionStats>;
 export function regionStats(result: LabelMap, image?: ReadyImage): ShapeStats & Partial<RegionStats> {
-  checkLabelMap(result);
-  const { labels, count, width } = result;
-  const moments = image === undefined ? undefined : new Moments(checkImageOf(result, image), count);
-  const areas = new Int32Array(count);
-  const centroids = new Float64Array(2 * count);
-  const bounds = new Int32Array(4 * count);
-  const perimeters = new Int32Array(count);
-
-  forEachRun(result, (label, start, end, y) => {
-    if (label < 0) return;
-    const length = end - start;
-    const left = start - y * width;
-    const box = 4 * label;
-    const isFirst = areas[label] === 0;
-    if (isFirst) bounds[box + 1] = y;
-    if (isFirst || left < bounds[box]) bounds[box] = left;
-    if (left + length > bounds[box + 2]) bounds[box + 2] = left + length;
-    bounds[box + 3] = y + 1;
-    areas[label] += length;
-    centroids[2 * label] += length * (left + (length - 1) / 2);
-    centroids[2 * label + 1] += length * y;
-    // An uncovered top edge is matched by one bottom edge further down.
-    let open = y === 0 ? length : 0;
-    for (let above = start - width; y > 0 && above < end - width; above++) open += +(labels[above] !== label);
-    perimeters[label] += 2 + 2 * open;
-    moments?.addRun(label, start, end, isFirst);
-  });
-
-  for (let at = 0; at < centroids.length; at++) centroids[at] /= areas[at >> 1];
-  return { areas, centroids, bounds, perimeters, ...moments?.finish(areas) };
+  checkMapOrVolume(result);
+  const stats = new StatsAccumulator(result);
+  stats.add(allRows(result, image));
+  return stats.finish();
 }

@@ -15,7 +15,7 @@ export function drawRegions(
   image: ReadyImage,
   style: DrawStyle = {},
 ): RgbaImage {
-  checkLabelMap(result);
+  checkLabelMap(result, 'drawRegions');
   const { width, height, count } = result;
   const { regions, useMeans, boundary, center } = resolveStyle(result, style);
   const view = resolveView(result, style);

@@ -1,5 +1,6 @@
 import { checkType, complaint, SlicError } from '../base/errors.js';
 import { COPY_DST, RENDER_ATTACHMENT, UNIFORM } from '../base/gpu-usage.js';
+import { refuseVolume } from '../base/options.js';
 import { runNow } from '../base/pacer.js';
 import type { GpuClusters, GpuSegmentation, ImageSource, LabelMap } from '../base/types.js';
 import { BufferSet, writeBytes } from '../gpu/buffers.js';
@@ -7,7 +8,7 @@ import { fitsTexture, ImageTexture, texelFlags } from '../gpu/image-texture.js';
 import { readPixels } from '../input/read-pixels.js';
 import { captureNow } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
-import { checkLabelMap, checkSameSize } from '../regions/check.js';
+import { checkMapOrVolume, checkSameSize } from '../regions/check.js';
 import { type Binding, DrawPasses, STRETCH, type StyleFields, SUM_WORDS, styleWords } from './passes.js';
 import { levelTable, opaqueRows, type Rows } from './picture.js';
 import { type DrawStyle, resolveStyle } from './style.js';
@@ -48,7 +49,8 @@ export class Renderer {
   draw(target: GPUTexture, result: Drawable, image: Exclude<ImageSource, Blob>, style: DrawStyle = {}): void {
     if (this.destroyed) throw new SlicError('destroyed', 'This renderer has been destroyed. Create another.');
     checkTarget(target, style);
-    if (!isOnGpu(result)) checkLabelMap(result);
+    if (!isOnGpu(result)) checkMapOrVolume(result);
+    refuseVolume(result, 'The renderer');
     const { device, buffers, passes } = this;
     const { width, height, count } = result;
     const { regions, useMeans, boundary, center } = resolveStyle(result, style);

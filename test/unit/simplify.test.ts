@@ -1,6 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { tracePolygons } from '../../src/regions/polygons.js';
-import { Simplifier } from '../../src/regions/simplify.js';
+import { toGeoJSON } from '../../src/formats/geojson.js';
+import { CornerGrid } from '../../src/regions/polygons/corner-grid.js';
+import { Rings } from '../../src/regions/polygons/rings.js';
+import { Simplifier } from '../../src/regions/polygons/simplify.js';
+import { allRows, RowCursor } from '../../src/regions/rows.js';
+
+const tracePolygons = (map, options) => toGeoJSON(map, options).features.map(({ geometry }) => geometry.coordinates);
 
 const triangle = (x, height) => Math.abs((x % (2 * height)) - height);
 
@@ -37,36 +42,32 @@ const MAPS = {
   },
 };
 
-function everyCorner(ring) {
-  const corners = [ring[0]];
-  for (const [endX, endY] of ring) {
-    for (let [x, y] = corners.at(-1); x !== endX || y !== endY; [x, y] = corners.at(-1))
-      corners.push([x + Math.sign(endX - x), y + Math.sign(endY - y)]);
-  }
-  return corners;
-}
+const perimeter = (ring) =>
+  edgesOf(ring).reduce((sum, [from, to]) => sum + Math.hypot(to[0] - from[0], to[1] - from[1]), 0);
 
-/** How often simplifying reads a label or a corner's x, for each corner. */
+/** How often simplifying reads the grid or a corner's coordinate, for each corner. */
 function readsPerCorner(map, tolerance) {
   let reads = 0;
-  const read = (value) => {
-    reads++;
-    return value;
-  };
-  class Corner {
-    constructor([x, y]) {
-      this.x = x;
-      this[1] = y;
-    }
-    get 0() {
-      return read(this.x);
-    }
+  const counting = (values) =>
+    new Proxy(values, {
+      get(target, key) {
+        reads++;
+        return typeof target[key] === 'function' ? target[key].bind(target) : target[key];
+      },
+    });
+  const simplifier = new Simplifier(new CornerGrid(map.width, map.height), tolerance);
+  simplifier.grid.add(new RowCursor(map).next(allRows(map)), 0);
+  simplifier.grid.cells = counting(simplifier.grid.cells);
+  const { decide } = simplifier;
+  simplifier.decide = ({ xs, ys }, ...span) => decide.call(simplifier, { xs: counting(xs), ys: counting(ys) }, ...span);
+  const exact = tracePolygons(map, {}).flat();
+  const rings = new Rings();
+  for (const ring of exact) {
+    rings.ranges.pushPair(rings.points.length, rings.points.length + 2 * ring.length);
+    for (const point of ring) rings.points.pushPair(...point);
   }
-  const labels = new Proxy(map.labels, { get: (target, key) => read(target[key]) });
-  const simplifier = new Simplifier({ ...map, labels }, tolerance);
-  const rings = tracePolygons(map, {}).flat().map(everyCorner);
-  for (const ring of rings) simplifier.simplify(ring.map((corner) => new Corner(corner)));
-  return reads / rings.flat().length;
+  simplifier.simplify(rings);
+  return reads / exact.reduce((sum, ring) => sum + perimeter(ring), 0);
 }
 
 const edgesOf = (ring) => ring.slice(1).map((to, at) => [ring[at], to]);

@@ -24,7 +24,7 @@ function withinBox(
 
 /** The regions of the object that the marks point to, in rising order. Marked regions are obeyed. */
 export function selectObject(result: LabelMap, image: ReadyImage, options: ObjectMarks & SampleOptions): Int32Array {
-  checkLabelMap(result);
+  checkLabelMap(result, 'selectObject');
   checkOptions(options, { inside: null, outside: null, box: null, ...sampleChecks() });
   const { colorSpace, range, nodata } = options;
   const box = options.box === undefined ? undefined : checkBox(options.box);
