@@ -17,6 +17,12 @@ fn count(invocation: Invocation) {
   }
 }
 
+fn cellOf(sample: i32) -> vec3i {
+  let row = sample / params.latticeWidth;
+  let pixel = toPixels(vec2i(sample % params.latticeWidth, row % params.latticeHeight)).xy;
+  return vec3i(pixel, row / params.latticeHeight) / cellSize();
+}
+
 // The speck's first sample picks the neighbour in another cluster that is most like it.
 @compute @workgroup_size(WORKGROUP)
 fn join(invocation: Invocation) {
@@ -30,10 +36,12 @@ fn join(invocation: Invocation) {
   }
   var least = 0x7fffffff;
   var closest = item;
-  for (var side = 1; side < 9; side += 2) {
-    let place = placeOf(item) + vec2i(side % 3, side / 3) - 1;
-    let neighbor = sampleAt(place);
-    if (!onLattice(place) || clusters[neighbor] < 0 || clusters[neighbor] == clusters[item]) {
+  // In raster order: the slice before, above, left, right, below, the slice after. The sample itself is passed over.
+  for (var side = -3; side <= 3; side++) {
+    let offset = sign(side) * vec3i(vec3i(abs(side)) == vec3i(1, 2, 3));
+    let place = placeOf(item) + offset.xy;
+    let neighbor = sampleAt(place) + offset.z * params.sliceItems;
+    if (!onLattice(place) || neighbor < 0 || neighbor >= params.items || clusters[neighbor] < 0 || clusters[neighbor] == clusters[item]) {
       continue;
     }
     let gap = contrast(item, neighbor);
@@ -46,7 +54,7 @@ fn join(invocation: Invocation) {
   // Specks join each other only within a cell, or a fine pattern would chain up into one vast piece.
   let note = atomicLoad(&pieceOf[closest]);
   let host = select(closest, ~note, note < 0);
-  let isInCell = all(toPixels(placeOf(host)) / params.cellSize == toPixels(placeOf(item)) / params.cellSize);
+  let isInCell = all(cellOf(host) == cellOf(item));
   if (isInCell || atomicLoad(&pieceOf[host]) > params.speckArea) {
     unite(item, host);
   }

@@ -12,19 +12,22 @@ fn main(invocation: Invocation) {
     return;
   }
   // The cells around a pixel end with the one that holds the pixel this far ahead.
-  let lead = params.cellSize * (params.reach - 1) / 2;
-  let lastCell = (toPixels(place) + lead) / params.cellSize;
-  let start = max(lastCell - params.reach + 1, vec2i(0));
-  let end = min(lastCell + 1, vec2i(params.columns, params.rows));
+  let lead = cellSize() * (params.reach - 1) / 2;
+  let lastCell = (toPixels(place) + lead) / cellSize();
+  let start = max(lastCell - params.reach + 1, vec3i(0));
+  let end = min(lastCell + 1, vec3i(params.columns, params.rows, params.layers));
   let color = feature(sample, 0);
-  let scaled = toPixels(place) * params.clusterScale;
+  let scaled = toPixels(place) * clusterScale();
   var least = 0x7fffffff;
   var nearest = 0;
-  for (var row = start.y; row < end.y; row++) {
-    for (var cluster = row * params.columns + start.x; cluster < row * params.columns + end.x; cluster++) {
-      let gap = distanceTo(cluster, sample, color, scaled);
-      nearest = select(nearest, cluster, gap < least);
-      least = min(least, gap);
+  for (var layer = start.z; layer < end.z; layer++) {
+    for (var row = start.y; row < end.y; row++) {
+      let first = clusterAt(vec3i(0, row, layer));
+      for (var cluster = first + start.x; cluster < first + end.x; cluster++) {
+        let gap = distanceTo(cluster, sample, color, scaled);
+        nearest = select(nearest, cluster, gap < least);
+        least = min(least, gap);
+      }
     }
   }
   if (params.accumulate != 0 && params.vlfeat != 0) {

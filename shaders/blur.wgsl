@@ -1,4 +1,4 @@
-// Gaussian smoothing from `halfway` to `source`, across in phase 0 and down in phase 1. Phase 0 binds each as the other.
+// Gaussian smoothing from `halfway` to `source`, along the axis `phase`. A swapped pass binds each as the other.
 // Masked pixels and the outside carry no weight. Levels have 15 bits, so twice the sums stay under 2^32.
 @group(0) @binding(1) var<storage, read_write> source: array<u32>;
 @group(0) @binding(2) var<storage, read> halfway: array<u32>;
@@ -18,14 +18,16 @@ fn main(invocation: Invocation) {
   if (item >= params.items) {
     return;
   }
-  let place = placeOf(item)[params.phase];
-  let last = min(params.blurRadius, vec2i(params.width, params.height)[params.phase] - 1 - place);
+  let place = vec3i(placeOf(item), slice)[params.phase];
+  let jump = vec3i(1, params.width, params.sliceItems)[params.phase];
+  let middle = params.phase * (2 * params.blurRadius + 1) + params.reach;
+  let last = min(params.reach, vec3i(params.width, params.height, params.depth)[params.phase] - 1 - place);
   for (var group = 0; group < params.groups; group++) {
     var sums = vec4u(0);
     var whole = 0u;
-    for (var offset = -min(params.blurRadius, place); offset <= last; offset++) {
-      let neighbor = item + offset * select(1, params.width, params.phase == 1);
-      let weight = select(weights[params.blurRadius + offset], 0, isMasked(neighbor));
+    for (var offset = -min(params.reach, place); offset <= last; offset++) {
+      let neighbor = item + offset * jump;
+      let weight = select(weights[middle + offset], 0, isMasked(neighbor));
       sums += weight * loadLevels(neighbor, group);
       whole += weight;
     }

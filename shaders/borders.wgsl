@@ -1,6 +1,6 @@
 // Sums the length and contrast of the border between each pair of pieces, in a Robin Hood hash table.
 // It is built with atomicMax alone, since not every browser compiles compare-exchange.
-// An edge is 2 * sample, plus 1 for the sample's lower edge.
+// An edge is a sample, shifted by `edgeBits()`, plus the axis along which its neighbour lies.
 @group(0) @binding(10) var<storage, read> pieceOf: array<i32>;
 @group(0) @binding(16) var<storage, read_write> keys: array<atomic<u32>>;
 @group(0) @binding(17) var<storage, read_write> slots: array<Slot>;
@@ -20,19 +20,31 @@ struct Probe {
   key: u32,
 }
 
+fn edgeBits() -> u32 {
+  return select(1u, 2u, params.depth > 1);
+}
+
+fn sampleOf(edge: u32) -> i32 {
+  return i32(edge >> edgeBits());
+}
+
+// 1 on the edge's axis.
+fn axisOf(edge: u32) -> vec3i {
+  return vec3i(vec3u(edge & ((1u << edgeBits()) - 1)) == vec3u(0, 1, 2));
+}
+
 fn sampleAcross(edge: u32) -> i32 {
-  return i32(edge >> 1) + select(1, params.latticeWidth, (edge & 1) != 0);
+  return sampleOf(edge) + dot(axisOf(edge), vec3i(1, params.latticeWidth, params.sliceItems));
 }
 
 fn pairAt(edge: u32) -> vec2i {
-  let one = pieceOf[edge >> 1];
+  let one = pieceOf[sampleOf(edge)];
   let other = pieceOf[sampleAcross(edge)];
   return vec2i(min(one, other), max(one, other));
 }
 
 fn isBorder(edge: u32) -> bool {
-  let sample = i32(edge >> 1);
-  if (sample >= params.items || hasOverflowed() || !onLattice(placeOf(sample) + select(vec2i(1, 0), vec2i(0, 1), (edge & 1) != 0))) {
+  if (sampleAcross(edge) >= params.items || hasOverflowed() || !onLattice(placeOf(sampleOf(edge)) + axisOf(edge).xy)) {
     return false;
   }
   let pair = pairAt(edge);
@@ -77,8 +89,9 @@ fn addEdge(edge: u32) {
   for (var probe = firstProbe(edge); isInReach(probe); probe = nextProbe(probe)) {
     let slot = probe.slot;
     if (atomicLoad(&keys[slot]) == probe.key) {
-      atomicAdd(&slots[slot].length, 1);
-      atomicAdd(&slots[slot].contrast, min(contrast(i32(edge >> 1), sampleAcross(edge)) >> CONTRAST_SHIFT, 255));
+      let face = dot(axisOf(edge), vec3i(params.faceX, params.faceY, params.faceZ));
+      atomicAdd(&slots[slot].length, face);
+      atomicAdd(&slots[slot].contrast, face * min(contrast(sampleOf(edge), sampleAcross(edge)) >> CONTRAST_SHIFT, 255));
       moveMark(atomicMax(&slots[slot].first, ~edge), edge);
       return;
     }
@@ -88,8 +101,8 @@ fn addEdge(edge: u32) {
 
 @compute @workgroup_size(WORKGROUP)
 fn insert(invocation: Invocation) {
-  for (var side = 0u; side < 2; side++) {
-    let edge = 2 * u32(itemOf(invocation)) + side;
+  let first = u32(itemOf(invocation)) << edgeBits();
+  for (var edge = first; edge <= first + edgeBits(); edge++) {
     if (isBorder(edge)) {
       insertEdge(edge);
     }
@@ -98,8 +111,8 @@ fn insert(invocation: Invocation) {
 
 @compute @workgroup_size(WORKGROUP)
 fn sum(invocation: Invocation) {
-  for (var side = 0u; side < 2; side++) {
-    let edge = 2 * u32(itemOf(invocation)) + side;
+  let first = u32(itemOf(invocation)) << edgeBits();
+  for (var edge = first; edge <= first + edgeBits(); edge++) {
     if (isBorder(edge)) {
       addEdge(edge);
     }
@@ -114,5 +127,9 @@ fn list(invocation: Invocation) {
     return;
   }
   let edge = ~atomicLoad(&slots[item].first);
-  borders[rank(i32(edge))] = vec4i(pairAt(edge), atomicLoad(&slots[item].length), atomicLoad(&slots[item].contrast));
+  let border = rank(i32(edge));
+  // A volume may have more. The host then makes room and asks again.
+  if (border < BORDERS_PER_PIECE * params.pieceCapacity) {
+    borders[border] = vec4i(pairAt(edge), atomicLoad(&slots[item].length), atomicLoad(&slots[item].contrast));
+  }
 }

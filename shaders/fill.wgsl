@@ -13,7 +13,7 @@ fn settle(place: vec2i, corners: vec4i) {
   var nearest = corners.x;
   if (any(corners != corners.xxxx)) {
     let color = feature(sample, 0);
-    let scaled = toPixels(place) * params.clusterScale;
+    let scaled = toPixels(place) * clusterScale();
     var least = 0x7fffffff;
     for (var corner = 0; corner < 4; corner++) {
       let cluster = corners[corner];
@@ -28,8 +28,7 @@ fn settle(place: vec2i, corners: vec4i) {
   }
   if (nearest < 0) {
     // With every corner masked, the sample's own cell takes it.
-    let cell = toPixels(place) / params.cellSize;
-    nearest = cell.y * params.columns + cell.x;
+    nearest = clusterAt(toPixels(place) / cellSize());
   }
   moveSample(place, old, nearest);
 }

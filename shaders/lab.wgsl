@@ -52,7 +52,7 @@ fn main(invocation: Invocation) {
   if (item >= params.items) {
     return;
   }
-  let place = toPixels(placeOf(item));
+  let place = toPixels(placeOf(item)).xy;
   let hidden = isMasked(item);
   for (var group = 0; group < params.groups; group++) {
     let levels = sampleLevels(place, group);

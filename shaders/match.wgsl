@@ -115,8 +115,8 @@ fn tryVectors(isWanted: bool, count: i32, middle: vec2i, side: i32, stride: i32)
   }
   partialSums[firstThread + lane] = sum;
   workgroupBarrier();
-  for (var slice = 1; isWanted && lane < count && slice < slices; slice++) {
-    least += 128 * partialSums[firstThread + slice * count + lane];
+  for (var part = 1; isWanted && lane < count && part < slices; part++) {
+    least += 128 * partialSums[firstThread + part * count + lane];
   }
   scores[firstThread + lane] = least;
   workgroupBarrier();

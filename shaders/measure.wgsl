@@ -23,7 +23,7 @@ fn sum(invocation: Invocation) {
   if (params.textureLimit != 0 && place.x + 1 < params.latticeWidth && clusters[item + 1] != MASKED) {
     addSum(piece, PIECE_TEXTURE, min(abs(feature(item, 0).x - feature(item + 1, 0).x), params.textureLimit));
   }
-  if (atomicLoad(&parents[item]) != item) {
+  if (params.depth > 1 || atomicLoad(&parents[item]) != item) {
     return;
   }
   atomicStore(&sums[sumAt(piece, PIECE_CLUSTER)], u32(clusters[item]));

@@ -16,8 +16,10 @@ fn findFirsts(invocation: Invocation) {
 }
 
 fn labelAt(framePixel: i32) -> i32 {
-  let place = placeOf(framePixel) - vec2i(params.left, params.top);
-  if (!inImage(place)) {
+  let row = framePixel / params.frameWidth;
+  let place = vec2i(framePixel % params.frameWidth, row % params.frameHeight) - vec2i(params.left, params.top);
+  slice = row / params.frameHeight - params.front;
+  if (!inImage(place) || slice < 0 || slice >= params.depth) {
     return MASKED;
   }
   let label = labels[pixelAt(place)];

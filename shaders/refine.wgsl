@@ -2,7 +2,13 @@
 const DOUBLINGS = 0u;
 
 fn costIn(region: i32, place: vec2i, votes: i32) -> i32 {
-  var cost = spaceGap(toPixels(place) * params.regionScale, centerOf(region)) - votes * params.smoothness;
+  let scale = vec3i(params.regionScaleX, params.regionScaleY, params.regionScaleZ);
+  var cost = spaceGap(toPixels(place) * scale, centerOf(region)) - votes * params.smoothness;
+  for (var z = slice - 1; z <= slice + 1; z += 2) {
+    if (isSlice(z) && draftedIn(z, place) == region) {
+      cost -= params.sliceVotes * params.smoothness;
+    }
+  }
   for (var group = 0; group < params.groups; group++) {
     cost += colorGap(feature(sampleAt(place), group), centerOf(region), group);
   }

@@ -7,8 +7,8 @@ fn main(invocation: Invocation) {
   if (item >= params.items) {
     return;
   }
-  let cell = placeOf(item);
-  if (params.warm == 0 || (tiles[tileAt(seedPlace(cell))] & REPLACED) != 0) {
+  let cell = vec3i(placeOf(item), slice);
+  if (params.warm == 0 || (tiles[tileAt(seedPlace(cell).xy)] & REPLACED) != 0) {
     seedCluster(cell);
   }
 }

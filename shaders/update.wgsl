@@ -16,7 +16,7 @@ fn passOnEnergy(cluster: i32) {
 }
 
 fn moveCenter(cluster: i32) {
-  let cell = placeOf(cluster);
+  let cell = vec3i(placeOf(cluster), slice);
   let center = centerOf(cluster);
   let count = loadSum(cluster, SUM_COUNT).x;
   let largestGap = i32(atomicExchange(&sums[sumAt(cluster, SUM_SPREAD)], 0));
@@ -25,9 +25,13 @@ fn moveCenter(cluster: i32) {
   }
   let x = meanPosition(cluster, SUM_X, max(count, 1));
   let y = meanPosition(cluster, SUM_Y, max(count, 1));
-  let whole = vec2i(x[0], y[0]);
-  let seed = cell * params.cellSize + params.cellSize / 2 + staggerOf(cell) * (params.cellSize / 4);
-  let drifted = any(abs(whole - seed) > vec2i(3 * params.cellSize / 8));
+  var z = vec2i(0);
+  if (params.depth > 1) {
+    z = meanPosition(cluster, SUM_Z, max(count, 1));
+  }
+  let whole = vec3i(x[0], y[0], z[0]);
+  let seed = cell * cellSize() + cellSize() / 2 + staggerOf(cell) * (cellSize() / 4);
+  let drifted = any(abs(whole - seed) > 3 * cellSize() / 8);
   if (params.reseed != 0 && (count == 0 || drifted)) {
     seedCluster(cell);
     return;
@@ -36,15 +40,15 @@ fn moveCenter(cluster: i32) {
     return;
   }
 
-  let scale = params.clusterScale;
-  let fraction = vec2i(x[1], y[1]);
-  let mean = whole * scale + (scale >> 8) * fraction + (((scale & 255) * fraction) >> vec2u(8));
-  let emptied = max(cell * params.cellSize - params.parkDistance, vec2i(0)) * scale;
+  let scale = clusterScale();
+  let fraction = vec3i(x[1], y[1], z[1]);
+  let mean = whole * scale + (scale >> vec3u(8)) * fraction + (((scale & vec3i(255)) * fraction) >> vec3u(8));
+  let emptied = max(cell * cellSize() - params.parkDistance, vec3i(0)) * scale;
   var spread = centers[center][CENTER_SPREAD];
   if (largestGap > 0 && count > 0) {
     spread = max(largestGap >> u32(params.spreadShift), params.leastSpread);
   }
-  centers[center] = vec4i(select(emptied, mean, count > 0), spread, cluster);
+  centers[center] = vec4i(select(emptied, mean, count > 0).xy, spread, select(cluster, mean.z, params.depth > 1));
   for (var group = 0; group < params.groups; group++) {
     var color = vec4i(0);
     for (var lane = 0; lane < min(4, params.channels - 4 * group); lane++) {

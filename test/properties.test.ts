@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { createSegmenter } from 'webgpu-slic';
 import { backends } from './support/harness.js';
-import { METHODS, paint, patches, random } from './support/synthetic.js';
+import { blobs, differences, METHODS, paint, patches, random } from './support/synthetic.js';
 
 const { both } = await backends();
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
@@ -39,6 +40,7 @@ const job = fc.record({
     connectivity: fc.constantFrom(true, true, true, false),
     colorSpace: fc.constantFrom(undefined, undefined, 'raw'),
     sigma: fc.constantFrom(0, 0, 0, 0.7),
+    spacing: fc.constantFrom(undefined, undefined, undefined, [1, 2.5, 1], [0.3, 0.2, 4], [900, 1, 30]),
   }),
 });
 
@@ -65,6 +67,42 @@ test('any image and options keep the label contract, alike on both backends', as
   await fc.assert(holds, {
     seed: Number(process.env.SEED ?? 2027),
     numRuns: Number(process.env.RUNS ?? 300),
+    endOnFailure: true,
+  });
+});
+
+test('any volume keeps the contract, alike on both backends and with threads', async () => {
+  const threaded = await createSegmenter({ backend: 'cpu', threads: 3 });
+  const holds = fc.asyncProperty(
+    job,
+    between(2, 14),
+    async ({ width, height, channels, type: [Type, top], seed, noise, holes, size, options: given }, depth) => {
+      const volume = blobs((width + 1) >> 1, (height + 1) >> 1, depth, {
+        channels: seed & 1 || channels,
+        seed,
+        noise,
+        Type,
+        top,
+      });
+      const next = random(seed);
+      const mask = holes
+        ? Uint8Array.from(volume.truth, (blob) => +(blob % 3 > 0 && next() > holes * +(seed % 3 > 0)))
+        : undefined;
+      const method = given.method === 'vlfeat' ? 'fast' : given.method;
+      const options = { ...given, ...size, method, mask };
+      const { labels, count, depth: slices } = await both(volume, options);
+      expect(slices).toBe(depth);
+      expect(differences((await threaded.segment(volume, options)).labels, labels)).toBe(0);
+      const isExact =
+        ['fast', 'precise'].includes(method) && options.connectivity && !options.minRegionSize && size.superpixels;
+      if (isExact && !mask) expect(count).toBe(Math.min(size.superpixels, labels.length));
+      if (isExact && mask)
+        expect(count).toBeGreaterThanOrEqual(Math.min(size.superpixels, mask.filter(Boolean).length));
+    },
+  );
+  await fc.assert(holds, {
+    seed: Number(process.env.SEED ?? 2027),
+    numRuns: Math.ceil(Number(process.env.RUNS ?? 300) / 2),
     endOnFailure: true,
   });
 });

@@ -32,6 +32,9 @@ fn response(light: vec3i, weights: vec3i) -> i32 {
 
 // Four channels of a pixel: sRGB from 0 to 4080, or raw data.
 fn loadLevels(pixel: i32, group: i32) -> vec4i {
+  if (params.levelLanes == 1) {
+    return vec4i(i32(source[pixel]), 0, 0, 0);
+  }
   if (params.byteChannels == 0) {
     let at = 2 * (pixel * params.groups + group);
     return unpackGroup(vec2u(source[at], source[at + 1]));

@@ -7,7 +7,7 @@ fn wholeColorGap(sample: i32, color: vec4i, center: i32) -> i32 {
   return gap;
 }
 
-fn distanceTo(cluster: i32, sample: i32, color: vec4i, scaled: vec2i) -> i32 {
+fn distanceTo(cluster: i32, sample: i32, color: vec4i, scaled: vec3i) -> i32 {
   let center = centerOf(cluster);
   var gap = wholeColorGap(sample, color, center);
   if (params.adaptiveGain != 0) {

@@ -7,22 +7,44 @@ struct Invocation {
   @builtin(local_invocation_index) local: u32,
 }
 
+// The slice that this thread works in, and its first item. Places are within it.
+var<private> slice: i32;
+var<private> firstItem: i32;
+
 // Dispatches are 2-D only to get past 65,535 workgroups. Items from `params.items` on must return.
 fn itemOf(invocation: Invocation) -> i32 {
-  return i32((invocation.group.y * invocation.groups.x + invocation.group.x) * WORKGROUP + invocation.local);
+  let item = i32((invocation.group.y * invocation.groups.x + invocation.group.x) * WORKGROUP + invocation.local);
+  if (params.depth > 1) {
+    let index = item / params.sliceItems;
+    firstItem = index * params.sliceItems;
+    slice = index + params.skipsSlices * (index + params.phase);
+  }
+  return item;
 }
 
 // An item's column and row in the pass's extent.
 fn placeOf(item: i32) -> vec2i {
-  return vec2i(item % params.across, item / params.across);
+  return vec2i((item - firstItem) % params.across, (item - firstItem) / params.across);
 }
 
 fn sampleAt(place: vec2i) -> i32 {
-  return place.y * params.latticeWidth + place.x;
+  return (slice * params.latticeHeight + place.y) * params.latticeWidth + place.x;
 }
 
 fn pixelAt(place: vec2i) -> i32 {
-  return place.y * params.width + place.x;
+  return (slice * params.height + place.y) * params.width + place.x;
+}
+
+fn cellSize() -> vec3i {
+  return vec3i(params.cellWidth, params.cellHeight, params.cellDepth);
+}
+
+fn clusterScale() -> vec3i {
+  return vec3i(params.clusterScaleX, params.clusterScaleY, params.clusterScaleZ);
+}
+
+fn clusterAt(cell: vec3i) -> i32 {
+  return (cell.z * params.rows + cell.y) * params.columns + cell.x;
 }
 
 // The tile that holds a lattice sample.
@@ -30,9 +52,9 @@ fn tileAt(place: vec2i) -> i32 {
   return place.y / TILE * params.tileColumns + place.x / TILE;
 }
 
-// From lattice coordinates to pixel coordinates.
-fn toPixels(place: vec2i) -> vec2i {
-  return place << vec2u(u32(params.shift));
+// From lattice coordinates to those of a pixel, with its slice.
+fn toPixels(place: vec2i) -> vec3i {
+  return vec3i(place << vec2u(u32(params.shift)), slice);
 }
 
 fn unpackGroup(packed: vec2u) -> vec4i {

@@ -6,8 +6,16 @@ fn levelSize(step: i32) -> vec2i {
 }
 
 // Outside the image, the nearest cell stands in.
-fn drafted(parent: vec2i) -> i32 {
+fn draftedIn(z: i32, parent: vec2i) -> i32 {
   let size = levelSize(params.step << DOUBLINGS);
   let place = clamp(parent, vec2i(0), size - 1);
-  return draft[place.y * size.x + place.x];
+  return draft[(z * size.y + place.y) * size.x + place.x];
+}
+
+fn drafted(parent: vec2i) -> i32 {
+  return draftedIn(slice, parent);
+}
+
+fn isSlice(z: i32) -> bool {
+  return z >= 0 && z < params.depth;
 }

@@ -21,7 +21,40 @@ fn draftedRing(parent: vec2i) -> array<i32, 8> {
   return ring;
 }
 
-// A cell moves only to a region that it touches, and only if its own region's sides stay joined around it, in one arc.
+// The region of a cell in an adjacent slice. The odd ones are still as their parents are while the even ones move.
+fn adjacentRegion(z: i32, place: vec2i) -> i32 {
+  if (params.phase == 0) {
+    return draftedIn(z, place >> vec2u(DOUBLINGS));
+  }
+  let size = levelSize(params.step);
+  return labels[(z * size.y + place.y) * size.x + place.x];
+}
+
+// Whether a region stays in one piece without a cell, whose `ring` it has. Its sides must be joined around the cell, in one
+// arc, or through one adjacent slice. And each slice that the cell links to must be linked beside it too.
+fn staysWhole(ring: u32, region: i32, place: vec2i) -> bool {
+  let sides = ring & SIDE_BITS;
+  let twice = ring | (ring << 8);
+  var isJoined = countOneBits(sides & ~((twice >> 1) & (twice >> 2))) == 1;
+  var links = 0;
+  for (var z = slice - 1; z <= slice + 1 && params.depth > 1; z += 2) {
+    if (!isSlice(z) || adjacentRegion(z, place) != region) {
+      continue;
+    }
+    var linked = 0u;
+    for (var side = 0u; side < 8; side += 2) {
+      linked |= u32(((sides >> side) & 1) != 0 && adjacentRegion(z, place + ringOffset(i32(side))) == region) << side;
+    }
+    if (sides != 0 && linked == 0) {
+      return false;
+    }
+    isJoined = isJoined || linked == sides;
+    links++;
+  }
+  return select(isJoined, links == 1, sides == 0);
+}
+
+// A cell moves only to a region that it touches, and only if its own stays in one piece.
 fn tryMove(at: i32, place: vec2i) {
   let side = cells[at] & 7;
   if (side == STAYS) {
@@ -35,8 +68,7 @@ fn tryMove(at: i32, place: vec2i) {
     own |= u32(region == (cells[at] >> 3)) << u32(neighbor);
     touches = touches || (region == rival && (neighbor & 1) == 0);
   }
-  let twice = own | (own << 8);
-  if (touches && countOneBits(own & SIDE_BITS & ~((twice >> 1) & (twice >> 2))) == 1) {
+  if (touches && staysWhole(own, cells[at] >> 3, place)) {
     cells[at] = 8 * rival + STAYS;
   }
 }
@@ -44,10 +76,12 @@ fn tryMove(at: i32, place: vec2i) {
 @compute @workgroup_size(WORKGROUP)
 fn main(invocation: Invocation) {
   let local = i32(invocation.local);
-  let size = levelSize(params.step);
+  let item = itemOf(invocation);
+  // A workgroup past the last has no cells, but must still reach the barriers.
+  let size = levelSize(params.step) * i32(item < params.items);
   let window = vec2i(WINDOW_WIDTH, WINDOW_HEIGHT);
   let halo = vec2i(HALO_WIDTH, HALO_HEIGHT);
-  let corner = placeOf(itemOf(invocation) / WORKGROUP) * (window - 2 * halo) - halo;
+  let corner = placeOf(firstItem + (item - firstItem) / WORKGROUP) * (window - 2 * halo) - halo;
   for (var at = local; at < WINDOW_CELLS; at += WORKGROUP) {
     let place = corner + vec2i(at % WINDOW_WIDTH, at / WINDOW_WIDTH);
     cells[at] = 8 * OUTSIDE + STAYS;
@@ -71,7 +105,7 @@ fn main(invocation: Invocation) {
     let offset = vec2i(at % WINDOW_WIDTH, at / WINDOW_WIDTH);
     let place = corner + offset;
     if (all(offset >= halo) && all(offset < window - halo) && all(place < size)) {
-      labels[place.y * size.x + place.x] = cells[at] >> 3;
+      labels[(slice * size.y + place.y) * size.x + place.x] = cells[at] >> 3;
     }
   }
 }

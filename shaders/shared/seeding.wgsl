@@ -15,22 +15,24 @@ fn gradient(place: vec2i) -> u32 {
 }
 
 // Quarters of a cell by which a seed lies off its cell's middle.
-fn staggerOf(cell: vec2i) -> vec2i {
-  return vec2i(params.staggered * (2 * (cell.y & 1) - 1), 0);
+fn staggerOf(cell: vec3i) -> vec3i {
+  return params.staggered * vec3i((2 * (cell.yz & vec2i(1)) - 1) * vec2i(1, i32(params.layers > 1)), 0);
 }
 
-// In lattice coordinates.
-fn seedPlace(cell: vec2i) -> vec2i {
-  let size = vec2i(params.width, params.height);
-  let start = cell * params.cellSize;
-  let span = min(vec2i(params.cellSize), size - start);
-  let offset = select(span / 2 + staggerOf(cell) * (span / 4), vec2i((params.cellSize + 1) / 2), params.vlfeat != 0);
-  return min(start + offset, size - 1) >> vec2u(u32(params.shift));
+// In lattice coordinates, with its slice.
+fn seedPlace(cell: vec3i) -> vec3i {
+  let size = vec3i(params.width, params.height, params.depth);
+  let start = cell * cellSize();
+  let span = min(cellSize(), size - start);
+  let offset = select(span / 2 + staggerOf(cell) * (span / 4), (cellSize() + 1) / 2, params.vlfeat != 0);
+  return min(start + offset, size - 1) >> vec3u(vec2u(u32(params.shift)), 0);
 }
 
-// Puts a cluster's centre at its cell's seed, or at the lowest gradient around it.
-fn seedCluster(cell: vec2i) {
-  let middle = seedPlace(cell);
+// Puts a cluster's centre at its cell's seed, or at the lowest gradient around it. The thread moves to the seed's slice.
+fn seedCluster(cell: vec3i) {
+  let seed = seedPlace(cell);
+  let middle = seed.xy;
+  slice = seed.z;
   var best = middle;
   if (params.perturb != 0) {
     // Ties go to the middle; VLFeat gives them to the first in raster order.
@@ -47,9 +49,10 @@ fn seedCluster(cell: vec2i) {
       }
     }
   }
-  let cluster = cell.y * params.columns + cell.x;
+  let cluster = clusterAt(cell);
   let center = centerOf(cluster);
-  centers[center] = vec4i(toPixels(best) * params.clusterScale, params.firstSpread, cluster);
+  let scaled = toPixels(best) * clusterScale();
+  centers[center] = vec4i(scaled.xy, params.firstSpread, select(cluster, scaled.z, params.depth > 1));
   for (var group = 0; group < params.groups; group++) {
     centers[center + 1 + group] = feature(sampleAt(best), group);
   }

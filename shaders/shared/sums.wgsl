@@ -27,6 +27,9 @@ fn accumulate(record: i32, place: vec2i, sign: i32) {
   atomicAdd(&sums[sumAt(record, SUM_COUNT)], u32(sign));
   addSum(record, SUM_X, sign * position.x);
   addSum(record, SUM_Y, sign * position.y);
+  if (slice > 0) {
+    addSum(record, SUM_Z, sign * slice);
+  }
   for (var group = 0; group < params.groups; group++) {
     let color = feature(sampleAt(place), group);
     for (var lane = 0; lane < min(4, params.channels - 4 * group); lane++) {

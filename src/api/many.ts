@@ -1,5 +1,6 @@
 import { checkType, kindOf } from '../base/errors.js';
 import { hasRoom } from '../base/job-queue.js';
+import type { Size } from '../base/options.js';
 import type { ImageSource, RawImage, Samples } from '../base/types.js';
 import { isDrawable } from '../input/browser-image.js';
 
@@ -40,8 +41,8 @@ export async function* inOrder<Result>(
         const step = 'then' in pending ? await pending : pending;
         exhausted = !!step.done;
         if (step.done || closed) return;
-        const { width = 0, height = 0 } = (step.value ?? {}) as { width?: number; height?: number };
-        lastPixels = width * height || UNKNOWN_PIXELS;
+        const { width = 0, height = 0, depth } = (step.value ?? {}) as Partial<Size>;
+        lastPixels = width * height * (Number(depth) || 1) || UNKNOWN_PIXELS;
         start(segment(step.value), lastPixels);
         arrived();
       }

@@ -2,6 +2,7 @@ import { SlicError } from '../base/errors.js';
 import {
   checkOptionsFit,
   checkSegmenterOptions,
+  pixelCount,
   reachesMerge,
   type SegmenterOptions,
   type SegmentOptions,
@@ -32,6 +33,7 @@ function resultOf({ backend, picture, options, output, pacer }: Job, outcome: Ou
     ...outcome,
     width,
     height,
+    ...('depth' in picture && picture.depth !== undefined && { depth: picture.depth }),
     backend: backend.name,
     connected: reachesMerge(options),
   };
@@ -74,7 +76,7 @@ export class Runner {
     check();
     const { picture, close } = await capture(image, this.platform);
     try {
-      const { width, height } = picture;
+      const pixels = pixelCount(picture);
       checkOptionsFit(options, picture);
       const [drive = segmentStill] = await Promise.all([driver, this.opened]);
       check();
@@ -83,9 +85,9 @@ export class Runner {
       const chosen = await backends.choose(picture, options, onGpu);
       const gpu = onGpu || isTexture(image) ? this.needGpu(onGpu ? 'segmentToBuffer' : 'A GPUTexture') : undefined;
       const segmentOn = (backend: Backend): Promise<unknown> =>
-        backends.schedule(backend, width * height, options.signal, async () => {
-          const [buffer, release] = onGpu && gpu ? gpu.resultBuffer(4 * width * height) : [];
-          const output = buffer ?? options.out ?? new Int32Array(width * height);
+        backends.schedule(backend, pixels, options.signal, async () => {
+          const [buffer, release] = onGpu && gpu ? gpu.resultBuffer(4 * pixels) : [];
+          const output = buffer ?? options.out ?? new Int32Array(pixels);
           const job = { backend, picture, options, output, pacer };
           try {
             const outcome = await drive(job);

@@ -23,6 +23,8 @@ export type Arrays = { [Name in CpuBuffer]: ArrayOf<Name> } & {
   /** The band in hand, and all of the pass's. */
   band: Band;
   bands: Band[];
+  /** In a volume, the slice in hand; see volume-steps.ts. */
+  slice: number;
   /** Every thread's arrays. Totals end up in the first one's, which is the caller's. */
   threads: Arrays[];
   borderTable: BorderTable;
@@ -66,7 +68,7 @@ export function arraysOf(buffers: Buffers, constants: Constants, borderTable: Bo
   );
   const band = { index: 0, firstRow: 0, endRow: 0 };
   // One literal that starts with a plain field: V8 then gives all of these one fast hidden class.
-  const common = { band, bands: [band], threads, borderTable, output: EMPTY.labels, ...source, ...EMPTY };
+  const common = { band, bands: [band], slice: 0, threads, borderTable, output: EMPTY.labels, ...source, ...EMPTY };
   for (const own of buffers) {
     // Clusters that are not merged are their own regions.
     const regionCenters = constants.merged ? (own.regionCenters ?? EMPTY.regionCenters) : own.centers;

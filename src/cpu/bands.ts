@@ -1,7 +1,7 @@
 import { inSlices, type Work } from '../base/pacer.js';
 import type { Constants } from '../plan/constants.js';
 import { MOST_BANDS } from '../plan/layout.js';
-import { extentOf, type Pass } from '../plan/passes.js';
+import { extentOf, type Pass, sliceCount } from '../plan/passes.js';
 import type { Arrays, Band, RowsStep } from './arrays.js';
 
 /** Several to a thread, so that one that starts late or has other work just takes fewer. */
@@ -9,13 +9,16 @@ const BANDS_PER_THREAD = 4;
 
 export function bandsOf(pass: Pass, constants: Constants, threads: number): Band[] {
   const [, rows] = extentOf(pass, constants);
-  const count = threads === 1 ? 1 : Math.min(BANDS_PER_THREAD * threads, rows, MOST_BANDS);
+  // A volume's rows run on from slice to slice, and its bands are whole slices.
+  const [parts, partRows] =
+    constants.depth > 1 && pass.stage !== 'rim' ? [sliceCount(pass, constants), rows] : [rows, 1];
+  const count = threads === 1 ? 1 : Math.min(BANDS_PER_THREAD * threads, parts, MOST_BANDS);
   const bands: Band[] = [];
   for (let index = 0; index < count; index++)
     bands.push({
       index,
-      firstRow: Math.floor((rows * index) / count),
-      endRow: Math.floor((rows * (index + 1)) / count),
+      firstRow: partRows * Math.floor((parts * index) / count),
+      endRow: partRows * Math.floor((parts * (index + 1)) / count),
     });
   return bands;
 }

@@ -1,6 +1,6 @@
 // Helpers of hot loops are constants: V8 checks a function declaration's binding at every inlined call.
 
-import { CENTER_COLOR, CENTER_SPREAD, PULL_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_SPREAD, CENTER_Z, PULL_SHIFT } from '../plan/layout.js';
 import type { Uses } from './arrays.js';
 
 /** Without a branch, which random signs would defeat. */
@@ -57,11 +57,24 @@ export function furtherGap(arrays: Uses, centers: Int32Array, center: number, co
   return sum;
 }
 
-/** Spatial distance from a scaled position. */
-export const spaceGap = (centers: Int32Array, center: number, x: number, y: number, manhattan: boolean): number => {
+/** The squared offset from a scaled slice to a centre. `isDeep` is false in 2-D, where a centre has no z. */
+export const depthGap = (centers: Int32Array, center: number, z: number, isDeep: boolean): number => {
+  const deep = isDeep ? (z - centers[center | CENTER_Z]) >> 16 : 0;
+  return Math.imul(deep, deep);
+};
+
+/** Spatial distance from a scaled position, given its `depthGap`. */
+export const spaceGap = (
+  centers: Int32Array,
+  center: number,
+  x: number,
+  y: number,
+  deep: number,
+  manhattan: boolean,
+): number => {
   const across = (x - centers[center]) >> 16;
   const down = (y - centers[center | 1]) >> 16;
-  const squared = (Math.imul(across, across) + Math.imul(down, down)) | 0;
+  const squared = (Math.imul(across, across) + Math.imul(down, down) + deep) | 0;
   return manhattan ? squared >>> PULL_SHIFT : squared;
 };
 

@@ -112,14 +112,16 @@ function keepSides(arrays: Uses<DoubtArrays>, pass: Pass, pair: number, listed: 
 /** Fills `colors` with the first three channels of each doubt's middle pixel. */
 function loadColors(arrays: Uses<DoubtArrays>, step: number, pair: number, count: number): void {
   const { bytes, levels, colors, doubts } = arrays;
-  const { width, height, byteChannels, groups } = arrays.constants;
+  const { width, height, byteChannels, levelLanes } = arrays.constants;
   const upper = Math.imul(middleOf(2 * pair, step, height), width);
   const toLower = (Math.imul(middleOf(2 * pair + 1, step, height), width) - upper) | 0;
   for (let at = 0; at < count << 2; at += 4) {
     const cell = doubts[at];
     const pixel = (upper + (toLower & -(cell & 1)) + middleOf(cell >> 3, step, width)) | 0;
     if (byteChannels !== 0) writeLevels(colors, at, bytes.read(pixel));
-    else for (let channel = 0; channel < 3; channel++) colors[at + channel] = levels[4 * groups * pixel + channel];
+    else
+      for (let channel = 0; channel < 3; channel++)
+        colors[at + channel] = channel < levelLanes ? levels[levelLanes * pixel + channel] : 0;
   }
 }
 

@@ -1,20 +1,25 @@
 // `assign` for `fast` on up to three channels. The four centres stay in variables while their cells last, which
-// takes half the time of the general search and gives the same clusters.
+// takes half the time of the general search and gives the same clusters. A volume takes it twice, for two layers.
 
 import type { Constants } from '../plan/constants.js';
 import { CENTER_COLOR, COUNT_DISTANCES, MASKED, PULL_SHIFT } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { moveSample } from './accumulate.js';
 import type { RowsStep, Uses } from './arrays.js';
-import { magnitude } from './distance.js';
+import { cellsAround, leadOf } from './cells.js';
+import { depthGap, magnitude } from './distance.js';
 
-type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters';
+type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'slice' | 'terms';
 
 export function searchesFourCells({ manhattan, channels, adaptiveGain }: Constants, { reach, warm }: Pass): boolean {
   return manhattan !== 0 && reach === 2 && channels <= 3 && (adaptiveGain | warm) === 0;
 }
 
 const STRIDE = CENTER_COLOR + 4;
+/** Which layer a search is of. The front one leaves each sample's distance and cluster in `terms`. */
+const ONLY_LAYER = 0;
+const FRONT_LAYER = 1;
+const BACK_LAYER = 2;
 
 const squaredOffset = (scaled: number, center: number): number => {
   const offset = (scaled - center) >> 16;
@@ -37,9 +42,10 @@ function searchSpan(
   first: number,
   right: number,
   below: number,
+  layer: number,
 ): number {
-  const { features, clusters, centers } = arrays;
-  const { latticeWidth, shift, clusterScale } = arrays.constants;
+  const { features, clusters, centers, terms } = arrays;
+  const { latticeWidth, shift, clusterScaleX, clusterScaleY, clusterScaleZ, depth } = arrays.constants;
   const { step, accumulate } = pass;
   const rowStart = Math.imul(row, latticeWidth);
   // A video masks the samples that it carries over, which are most.
@@ -50,24 +56,25 @@ function searchSpan(
   const b = Math.imul(first + right, STRIDE);
   const c = Math.imul(first + below, STRIDE);
   const d = Math.imul(first + below + right, STRIDE);
-  const y = Math.imul(row << shift, clusterScale);
+  const y = Math.imul(row << shift, clusterScaleY);
+  const z = Math.imul(arrays.slice, clusterScaleZ);
   const aX = centers[a];
-  const aDown = squaredOffset(y, centers[a | 1]);
+  const aDown = (squaredOffset(y, centers[a | 1]) + depthGap(centers, a, z, depth > 1)) | 0;
   const aOne = centers[a | CENTER_COLOR];
   const aTwo = centers[a | (CENTER_COLOR + 1)];
   const aThree = centers[a | (CENTER_COLOR + 2)];
   const bX = centers[b];
-  const bDown = squaredOffset(y, centers[b | 1]);
+  const bDown = (squaredOffset(y, centers[b | 1]) + depthGap(centers, b, z, depth > 1)) | 0;
   const bOne = centers[b | CENTER_COLOR];
   const bTwo = centers[b | (CENTER_COLOR + 1)];
   const bThree = centers[b | (CENTER_COLOR + 2)];
   const cX = centers[c];
-  const cDown = squaredOffset(y, centers[c | 1]);
+  const cDown = (squaredOffset(y, centers[c | 1]) + depthGap(centers, c, z, depth > 1)) | 0;
   const cOne = centers[c | CENTER_COLOR];
   const cTwo = centers[c | (CENTER_COLOR + 1)];
   const cThree = centers[c | (CENTER_COLOR + 2)];
   const dX = centers[d];
-  const dDown = squaredOffset(y, centers[d | 1]);
+  const dDown = (squaredOffset(y, centers[d | 1]) + depthGap(centers, d, z, depth > 1)) | 0;
   const dOne = centers[d | CENTER_COLOR];
   const dTwo = centers[d | (CENTER_COLOR + 1)];
   const dThree = centers[d | (CENTER_COLOR + 2)];
@@ -79,13 +86,21 @@ function searchSpan(
     const one = features[sample << 2];
     const two = features[(sample << 2) | 1];
     const three = features[(sample << 2) | 2];
-    const x = Math.imul(column << shift, clusterScale);
+    const x = Math.imul(column << shift, clusterScaleX);
     const toA = keyOf(one - aOne, two - aTwo, three - aThree, (squaredOffset(x, aX) + aDown) | 0);
     const toB = keyOf(one - bOne, two - bTwo, three - bThree, (squaredOffset(x, bX) + bDown) | 0);
     const toC = keyOf(one - cOne, two - cTwo, three - cThree, (squaredOffset(x, cX) + cDown) | 0);
     const toD = keyOf(one - dOne, two - dTwo, three - dThree, (squaredOffset(x, dX) + dDown) | 0);
     const key = lesser(lesser(toA, toB | 1), lesser(toC | 2, toD | 3));
-    const nearest = (first + (right & -(key & 1)) + (below & -((key >> 1) & 1))) | 0;
+    let nearest = (first + (right & -(key & 1)) + (below & -((key >> 1) & 1))) | 0;
+    if (layer !== ONLY_LAYER) {
+      if (layer === FRONT_LAYER) {
+        terms[column << 1] = key >> 2;
+        terms[(column << 1) | 1] = nearest;
+        continue;
+      }
+      nearest ^= (nearest ^ terms[(column << 1) | 1]) & ~(((key >> 2) - terms[column << 1]) >> 31);
+    }
     if (accumulate && nearest !== clusters[sample]) moveSample(arrays, clusters[sample], nearest, column, row);
     clusters[sample] = nearest;
   }
@@ -93,20 +108,24 @@ function searchSpan(
 }
 
 export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, endRow) => {
-  const { latticeWidth, shift, cellSize, columns, rows } = arrays.constants;
+  const { latticeWidth, shift, cellWidth, cellHeight, cellDepth, columns, rows, layers } = arrays.constants;
+  const [front, back] = cellsAround(arrays.slice, cellDepth, layers, 2);
   const { step } = pass;
-  const lead = cellSize >> 1;
+  const lead = leadOf(cellWidth, 2);
   const pitch = step << shift;
   let distances = 0;
   for (let row = firstRow * step; row < endRow * step; row += step) {
-    const lastCellRow = (((row << shift) + lead) / cellSize) | 0;
-    const top = Math.max(lastCellRow - 1, 0);
-    const below = (Math.min(lastCellRow, rows - 1) - top) * columns;
+    const [top, bottom] = cellsAround(row << shift, cellHeight, rows, 2);
+    const below = (bottom - 1 - top) * columns;
     for (let lastCell = 0, start = 0; start < latticeWidth; lastCell++) {
-      const end = Math.min(Math.ceil(((lastCell + 1) * cellSize - lead) / pitch) * step, latticeWidth) | 0;
+      const end = Math.min(Math.ceil(((lastCell + 1) * cellWidth - lead) / pitch) * step, latticeWidth) | 0;
       const left = Math.max(lastCell - 1, 0);
       const right = Math.min(lastCell, columns - 1) - left;
-      distances += 4 * searchSpan(arrays, pass, row, start, end, top * columns + left, right, below);
+      for (let layer = front; layer < back; layer++) {
+        const which = back - front === 1 ? ONLY_LAYER : layer === front ? FRONT_LAYER : BACK_LAYER;
+        distances +=
+          4 * searchSpan(arrays, pass, row, start, end, (layer * rows + top) * columns + left, right, below, which);
+      }
       start = end;
     }
   }

@@ -15,12 +15,15 @@ import { measure } from './stages/measure.js';
 
 /** The graph of regions that are already labelled, each as one piece. The plan's lattice must be every pixel. */
 export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, { constants, scaling }: Plan): PieceGraph {
-  const { width, height, channels, groups } = constants;
+  const { width, height, depth, channels, groups, levelLanes } = constants;
+  const rows = height * depth;
   const samples = asBytes(pixels.source as Samples);
-  const converted = new Uint8Array(constants.sampleBytes ? 8 * groups * labels.length : 0);
-  if (constants.sampleBytes) convert({ constants, samples, scaling, converted }, pass('convert'), 0, height);
+  const converted = new Uint8Array(constants.sampleBytes ? 2 * levelLanes * labels.length : 0);
+  if (constants.sampleBytes)
+    convert({ constants, samples, scaling, converted, halfway: converted }, pass('convert'), 0, rows);
   const features = new Uint16Array(4 * groups * labels.length);
   const pieceOf = new Int32Array(labels.length);
+  // On such a lattice a feature is of one pixel alone, so slices need not be told apart.
   lab(
     {
       ...sourceArrays(constants.sampleBytes ? converted : samples, constants),
@@ -33,18 +36,18 @@ export function graphOfLabels({ labels, count }: LabelMap, pixels: Pixels, { con
     },
     pass('lab'),
     0,
-    height,
+    rows,
   );
   pieceOf.set(labels);
   const pieceSums = new Float64Array(count * sumStride(channels));
-  measure({ constants, features, pieceOf, parents: identity(count), pieceSums }, pass('measure'), 0, height);
+  measure({ constants, features, pieceOf, parents: identity(count), pieceSums }, pass('measure'), 0, rows);
   const borderTable = new BorderTable();
-  borderTable.reset(count);
+  borderTable.reset(count, depth > 1);
   sumBorders(
-    { constants, features, pieceOf, borderTable, terms: new Int32Array(2 * width + 1) },
+    { constants, features, pieceOf, borderTable, terms: new Int32Array(3 * width + 1) },
     pass('borders'),
     0,
-    height,
+    rows,
   );
   return { count, channels, sums: pieceSums, borderCount: borderTable.count, borders: borderTable.borders };
 }

@@ -5,7 +5,7 @@ import { MOVE_ROUNDS, SIDE_BITS } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { Band, RowsStep, Uses } from './arrays.js';
 import { any } from './distance.js';
-import { type Level, type Levels, levelsOf } from './levels.js';
+import { type Level, type LevelArrays, type Levels, levelsOf } from './levels.js';
 
 export const countBits = (byte: number): number => {
   const pairs = byte - ((byte >> 1) & 0x55);
@@ -84,8 +84,45 @@ const IS_ONE_ARC = /* @__PURE__ */ Uint8Array.from({ length: 256 }, (_, ring) =>
   return +(countBits(ring & SIDE_BITS & ~((twice >> 1) & (twice >> 2))) === 1);
 });
 
+/**
+ * Whether a region stays in one piece without a cell of a volume, whose `ring` it has. Its sides must be joined around the
+ * cell or through one adjacent slice, and each slice that the cell links to must be linked beside it too.
+ */
+function staysWhole(
+  ring: number,
+  region: number,
+  column: number,
+  row: number,
+  { width, adjacent }: Level,
+  halvings: number,
+): number {
+  const sides = ring & SIDE_BITS;
+  const x = column >> halvings;
+  const start = Math.imul(row >> halvings, width);
+  let links = 0;
+  let isJoined = IS_ONE_ARC[ring];
+  for (let index = 0; index < adjacent.length; index++) {
+    const labels = adjacent[index];
+    if (labels[start + x] !== region) continue;
+    const shared =
+      (sides & 1 && +(labels[start + ((column + 1) >> halvings)] === region)) |
+      (sides & 4 && +(labels[Math.imul((row + 1) >> halvings, width) + x] === region) << 2) |
+      (sides & 16 && +(labels[start + ((column - 1) >> halvings)] === region) << 4) |
+      (sides & 64 && +(labels[Math.imul((row - 1) >> halvings, width) + x] === region) << 6);
+    if (sides !== 0 && shared === 0) return 0;
+    isJoined |= +(shared === sides);
+    links++;
+  }
+  return sides === 0 ? +(links === 1) : isJoined;
+}
+
 /** A cell moves only to a region that it touches, and only if its own stays in one piece. The moves that fail stay listed. */
-function tryMoves(moves: Int32Array, row: number, from: Level, to: Level, doublings: number): void {
+function tryMoves(moves: Int32Array, row: number, { from, to }: Levels, { stage, phase }: Pass): void {
+  const doublings = +(stage === 'expand');
+  const isDeep = to.adjacent.length > 0;
+  // The odd slices are still as their parents are while the even ones move.
+  const beside = phase ? to : from;
+  const halvings = phase ? 0 : doublings;
   const { labels } = to;
   const width = to.width | 0;
   const parents = from.labels;
@@ -112,7 +149,9 @@ function tryMoves(moves: Int32Array, row: number, from: Level, to: Level, doubli
         +(labels[(cell + down) | 0] === rival) |
         +(labels[(cell - left) | 0] === rival) |
         +(labels[(cell - up) | 0] === rival);
-      if (touches & IS_ONE_ARC[own & insideRow & (left ? 255 : 0xc7) & (right ? 255 : 0x7c)]) labels[cell] = rival;
+      const ring = own & insideRow & (left ? 255 : 0xc7) & (right ? 255 : 0x7c);
+      if (touches & (isDeep ? staysWhole(ring, labels[cell], column, row, beside, halvings) : IS_ONE_ARC[ring]))
+        labels[cell] = rival;
       else moves[++kept] = move;
     }
     moves[list] = kept - list;
@@ -128,19 +167,19 @@ function isInner({ firstRow, endRow }: Band, row: number, turn: number): boolean
 }
 
 /** Once a pair of rows has its lists, takes the turns that this allows, while the rows are in cache. */
-export function takeInnerTurns(arrays: Uses<'moves' | 'band'>, pass: Pass, { from, to }: Levels, pair: number): void {
+export function takeInnerTurns(arrays: Uses<'moves' | 'band'>, pass: Pass, levels: Levels, pair: number): void {
   for (let turn = 0; turn < MOVE_TURNS; turn++) {
     const row = 2 * pair - turn;
-    if (isInner(arrays.band, row, turn)) tryMoves(arrays.moves, row, from, to, +(pass.stage === 'expand'));
+    if (isInner(arrays.band, row, turn)) tryMoves(arrays.moves, row, levels, pass);
   }
 }
 
 /** The step that takes one turn for the rows that are left, at the edges of a band. */
-export function takeOuterTurn(turn: number): RowsStep<'labels' | 'draft' | 'moves' | 'band'> {
+export function takeOuterTurn(turn: number): RowsStep<LevelArrays | 'moves' | 'band'> {
   return (arrays, pass, firstRow, endRow) => {
-    const { from, to } = levelsOf(arrays, pass);
-    for (let row = 2 * firstRow + (turn & 1); row < Math.min(2 * endRow, to.height); row += 2) {
-      if (!isInner(arrays.band, row, turn)) tryMoves(arrays.moves, row, from, to, +(pass.stage === 'expand'));
+    const levels = levelsOf(arrays, pass);
+    for (let row = 2 * firstRow + (turn & 1); row < Math.min(2 * endRow, levels.to.height); row += 2) {
+      if (!isInner(arrays.band, row, turn)) tryMoves(arrays.moves, row, levels, pass);
     }
   };
 }

@@ -6,13 +6,15 @@ import { CENTER_COLOR, COUNT_DISTANCES, ENERGY, ENERGY_SHIFT, MASKED } from '../
 import type { Pass } from '../plan/passes.js';
 import { moveSample } from './accumulate.js';
 import type { RowsStep, Uses } from './arrays.js';
+import { cellsAround, leadOf } from './cells.js';
+import { depthGap } from './distance.js';
 
 const RUN = 8;
 
 /** For each sample of the run in hand: its least distance so far, and that cluster. */
 const run = /* @__PURE__ */ new Int32Array(2 * RUN);
 
-type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters';
+type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'slice';
 
 const squaredGap = (
   features: Uint16Array,
@@ -49,7 +51,7 @@ function applyRun(
   arrays.counters[ENERGY] += energy;
 }
 
-/** Searches the samples of `row` from `start` up to `stop`, which share the cells from `left`, `top` up to `right`, `bottom`. */
+/** Searches the samples of `row` from `start` up to `stop`, which share the cells from `left`, `top` up to `right`, `bottom` in each of the layers from `front` up to `back`. */
 function searchSpan(
   arrays: Uses<SearchArrays>,
   pass: Pass,
@@ -60,16 +62,21 @@ function searchSpan(
   top: number,
   right: number,
   bottom: number,
+  front: number,
+  back: number,
 ): void {
   const { features, clusters, centers } = arrays;
-  const { latticeWidth, clusterScale, columns, vlfeat } = arrays.constants;
+  const { latticeWidth, clusterScaleX, clusterScaleY, clusterScaleZ, columns, rows, depth, vlfeat } = arrays.constants;
+  const z = Math.imul(arrays.slice, clusterScaleZ);
+  const isDeep = depth > 1;
   const step = pass.step | 0;
-  const y = Math.imul(row, clusterScale);
-  const xStep = Math.imul(step, clusterScale);
+  const y = Math.imul(row, clusterScaleY);
+  const xStep = Math.imul(step, clusterScaleX);
   const rowStart = Math.imul(row, latticeWidth);
-  const middle = (Math.imul((top + bottom) >> 1, columns) + ((left + right) >> 1)) | 0;
+  const middle =
+    (Math.imul(Math.imul((front + back) >> 1, rows) + ((top + bottom) >> 1), columns) + ((left + right) >> 1)) | 0;
   for (let column = start | 0; column < stop; column = (column + RUN * step) | 0) {
-    const x = Math.imul(column, clusterScale);
+    const x = Math.imul(column, clusterScaleX);
     const first = (rowStart + column) | 0;
     const last = (rowStart + Math.min(column + RUN * step, stop)) | 0;
     let end = 0;
@@ -84,7 +91,7 @@ function searchSpan(
       const cluster = old < 0 ? middle : old;
       const center = cluster << 3;
       const down = (y - centers[center | 1]) >> 16;
-      const downSquared = Math.imul(down, down);
+      const downSquared = (Math.imul(down, down) + depthGap(centers, center, z, isDeep)) | 0;
       const centerX = centers[center];
       const one = centers[center | CENTER_COLOR];
       const two = centers[center | (CENTER_COLOR + 1)];
@@ -102,58 +109,58 @@ function searchSpan(
     }
 
     const common = stretches === 1 ? run[1] : -1;
-    for (let cellRow = top | 0; cellRow < bottom; cellRow++) {
-      const rowEnd = (Math.imul(cellRow, columns) + right) | 0;
-      for (let cluster = (rowEnd - right + left) | 0; cluster < rowEnd; cluster++) {
-        const center = cluster << 3;
-        const down = (y - centers[center | 1]) >> 16;
-        const downSquared = Math.imul(down, down);
-        if (downSquared > worst || cluster === common) continue;
-        let offset = (x - centers[center]) | 0;
-        const fromLast = (offset + lastX - x) >> 16;
-        const across = ((offset >> 16) & ~(offset >> 31)) | (fromLast & (fromLast >> 31));
-        if (((Math.imul(across, across) + downSquared) | 0) > worst) continue;
-        const one = centers[center | CENTER_COLOR];
-        const two = centers[center | (CENTER_COLOR + 1)];
-        const three = centers[center | (CENTER_COLOR + 2)];
-        for (let at = 0, next = first; at < end; at += 2, next = (next + step) | 0, offset = (offset + xStep) | 0) {
-          const gap = (squaredGap(features, next, one, two, three, offset >> 16) + downSquared) | 0;
-          // The lower cluster wins a tie.
-          if (((gap + ((cluster - run[at | 1]) >> 31)) | 0) >= run[at]) continue;
-          run[at] = gap;
-          run[at | 1] = cluster;
-          isChanged = true;
+    for (let layer = front | 0; layer < back; layer++)
+      for (let cellRow = top | 0; cellRow < bottom; cellRow++) {
+        const rowEnd = (Math.imul(Math.imul(layer, rows) + cellRow, columns) + right) | 0;
+        for (let cluster = (rowEnd - right + left) | 0; cluster < rowEnd; cluster++) {
+          const center = cluster << 3;
+          const down = (y - centers[center | 1]) >> 16;
+          const downSquared = (Math.imul(down, down) + depthGap(centers, center, z, isDeep)) | 0;
+          if (downSquared > worst || cluster === common) continue;
+          let offset = (x - centers[center]) | 0;
+          const fromLast = (offset + lastX - x) >> 16;
+          const across = ((offset >> 16) & ~(offset >> 31)) | (fromLast & (fromLast >> 31));
+          if (((Math.imul(across, across) + downSquared) | 0) > worst) continue;
+          const one = centers[center | CENTER_COLOR];
+          const two = centers[center | (CENTER_COLOR + 1)];
+          const three = centers[center | (CENTER_COLOR + 2)];
+          for (let at = 0, next = first; at < end; at += 2, next = (next + step) | 0, offset = (offset + xStep) | 0) {
+            const gap = (squaredGap(features, next, one, two, three, offset >> 16) + downSquared) | 0;
+            // The lower cluster wins a tie.
+            if (((gap + ((cluster - run[at | 1]) >> 31)) | 0) >= run[at]) continue;
+            run[at] = gap;
+            run[at | 1] = cluster;
+            isChanged = true;
+          }
         }
       }
-    }
     if (isChanged || vlfeat) applyRun(arrays, pass, row, column, end);
   }
 }
 
 /** Whether `searchRows` can do a pass. It needs every pixel on the lattice, and nothing held. */
 export function canPrune(
-  { manhattan, adaptiveGain, channels, shift, cellSize }: Constants,
+  { manhattan, adaptiveGain, channels, shift, cellWidth }: Constants,
   { reach, warm, step }: Pass,
 ): boolean {
-  return !manhattan && !adaptiveGain && channels <= 3 && shift === 0 && !warm && reach > 1 && cellSize >= 3 * step;
+  return !manhattan && !adaptiveGain && channels <= 3 && shift === 0 && !warm && reach > 1 && cellWidth >= 3 * step;
 }
 
 export const searchRows: RowsStep<SearchArrays> = (arrays, pass, firstRow, endRow) => {
-  const { latticeWidth, cellSize, columns, rows } = arrays.constants;
+  const { latticeWidth, cellWidth, cellHeight, cellDepth, columns, rows, layers } = arrays.constants;
   const { step, reach } = pass;
-  const lead = (cellSize * (reach - 1)) >> 1;
+  const lead = leadOf(cellWidth, reach);
+  const [front, back] = cellsAround(arrays.slice, cellDepth, layers, reach);
   for (let row = firstRow * step; row < endRow * step; row += step) {
-    const lastRow = ((row + lead) / cellSize) | 0;
-    const top = Math.max(lastRow - reach + 1, 0);
-    const bottom = Math.min(lastRow + 1, rows);
+    const [top, bottom] = cellsAround(row, cellHeight, rows, reach);
     for (let start = 0; start < latticeWidth; ) {
-      const lastColumn = ((start + lead) / cellSize) | 0;
+      const lastColumn = ((start + lead) / cellWidth) | 0;
       const left = Math.max(lastColumn - reach + 1, 0);
       const right = Math.min(lastColumn + 1, columns);
-      const stop = Math.min((lastColumn + 1) * cellSize - lead, latticeWidth);
-      searchSpan(arrays, pass, row, start, stop, left, top, right, bottom);
+      const stop = Math.min((lastColumn + 1) * cellWidth - lead, latticeWidth);
+      searchSpan(arrays, pass, row, start, stop, left, top, right, bottom, front, back);
       const samples = Math.ceil((stop - start) / step);
-      arrays.counters[COUNT_DISTANCES] += samples * (bottom - top) * (right - left);
+      arrays.counters[COUNT_DISTANCES] += samples * (back - front) * (bottom - top) * (right - left);
       start += samples * step;
     }
   }

@@ -20,6 +20,7 @@ import {
   UNFINISHED,
 } from './signals.js';
 import { STEPS, type Step } from './steps.js';
+import { volumeSteps } from './volume-steps.js';
 
 /** The platform's preamble defines it. */
 declare const port: { onmessage(event: { data: Assignment }): void; postMessage(message: 0): void };
@@ -33,7 +34,8 @@ let buffers: Buffers = [];
 
 function doBand(arrays: Arrays, { signals, passes }: Assignment): void {
   const pass = passes[signals[PASS_INDEX]];
-  const step = steps[pass.stage][signals[STEP_INDEX]];
+  const own = steps[pass.stage];
+  const step = (arrays.constants.depth > 1 ? volumeSteps(pass.stage, own) : own)[signals[STEP_INDEX]];
   arrays.bands = bandsOf(pass, arrays.constants, arrays.threads.length);
   const band = arrays.bands[Atomics.sub(signals, LAST_TAKEN, 1) - 1];
   for (const _ of 'rows' in step ? runBand(step.rows, arrays, pass, band) : []) {

@@ -5,7 +5,7 @@ import { BorderTable } from '../graph/border-table.js';
 import { asBytes } from '../input/raw-image.js';
 import type { PhaseInputs, Workspace } from '../plan/backend.js';
 import { type BufferName, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
-import { gaussianWeights } from '../plan/conversion.js';
+import { packWeights } from '../plan/conversion.js';
 import { COUNT_DISTANCES, COUNT_PIECES } from '../plan/layout.js';
 import { type Phase, progressAfter } from '../plan/phases.js';
 import type { Plan } from '../plan/plan.js';
@@ -53,7 +53,11 @@ export class CpuWorkspace implements Workspace {
     const { memory } = this;
     this.team = memory.isShared ? await sharedTeam(this.platform) : undefined;
     const sizes = sizesOf(plan, phase.lengths, 0, regions?.count ?? 0);
+    const labels = output && 'length' in output ? output : undefined;
+    // A volume's regions are painted and numbered in the result's array, which saves 4 bytes a voxel.
+    const isInPlace = plan.shape.depth > 1 && !memory.isShared && labels?.length === sizes.pixels;
     pacer.time('input', () => {
+      if (isInPlace) memory.give('labels', labels);
       for (const lifetime of phase.reserves) memory.reserve(lifetime, sizes, phase.clears);
       memory.give('regionOf', regions?.regionOf);
       memory.give('regionCenters', regions?.centers);
@@ -63,11 +67,10 @@ export class CpuWorkspace implements Workspace {
       memory.give('rim', pixels.rim);
       memory.give('patches', patches);
       memory.give('scaling', plan.scaling);
-      if (plan.options.sigma) memory.give('weights', gaussianWeights(plan.options.sigma, plan.shape.byteChannels > 0));
+      if (plan.options.sigma) memory.give('weights', packWeights(plan.weights, plan.constants.blurRadius));
     });
 
     const team = this.team?.isBusy ? undefined : this.team;
-    const labels = output && 'length' in output ? output : undefined;
     try {
       const { threads, counters, pieceSums, order, motions, traces } = await this.runPasses(
         phase,
@@ -88,6 +91,7 @@ export class CpuWorkspace implements Workspace {
       team?.release();
       // The caller's arrays are not ours to keep alive.
       for (const name of labels ? (['samples', 'mask'] as const) : []) memory.give(name, undefined);
+      if (isInPlace) memory.give('labels', undefined);
     }
   }
 
@@ -138,13 +142,15 @@ export class CpuWorkspace implements Workspace {
       own.output = output ?? own.output;
       return own;
     };
+    const volume = constants.depth > 1 ? await import('./volume-steps.js') : undefined;
     let arrays = bind();
     // Only this thread can write the output, so it gets that ready while the workers have other things to do.
     let chore = team && output && touchPages(output);
     for (const [passIndex, pass] of phase.passes.entries()) {
       const bands = bandsOf(pass, constants, memory.buffers.length);
       if (!STEPS[pass.stage]) Object.assign(STEPS, (await import('./rare-steps.js')).RARE_STEPS);
-      for (const [stepIndex, step] of (STEPS[pass.stage] as Step[]).entries()) {
+      const steps = STEPS[pass.stage] as Step[];
+      for (const [stepIndex, step] of (volume?.volumeSteps(pass.stage, steps) ?? steps).entries()) {
         arrays.bands = bands;
         if ('once' in step) pacer.time(pass.stage, () => step.once(arrays, pass));
         else if ('reserve' in step) {

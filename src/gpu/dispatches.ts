@@ -5,6 +5,7 @@ import {
   COUNT_PIECES,
   COUNT_REGIONS,
   chunksFor,
+  edgeBits,
   HALO_HEIGHT,
   HALO_WIDTH,
   SLOTS_PER_PIECE,
@@ -12,7 +13,7 @@ import {
   WINDOW_WIDTH,
   WORKGROUP,
 } from '../plan/layout.js';
-import { extentOf, type Pass, pass } from '../plan/passes.js';
+import { extentOf, type Pass, pass, sliceCount } from '../plan/passes.js';
 import type { Phase } from '../plan/phases.js';
 import { texelFlags } from './image-texture.js';
 import type { BindingName, ShaderName } from './shaders.js';
@@ -22,6 +23,9 @@ export const DISPATCH_SETTINGS = {
   /** Threads with work, and how many of them make a row. */
   items: 0,
   across: 1,
+  /** In a volume: the threads of one slice, and 1 if they take every second slice. */
+  sliceItems: 0,
+  skipsSlices: 0,
   pieceCapacity: 0,
   slotCount: 0,
   /** `scan`: chunks of marks, and the counter that takes their total. */
@@ -60,7 +64,9 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
   const { constants, pieces: pieceCapacity, regions } = sizes;
   const { stage } = pass;
   const [across, down] = extentOf(pass, constants);
-  const items = across * down;
+  const slices = sliceCount(pass, constants);
+  const sliceItems = across * down;
+  const items = sliceItems * slices;
   const slotCount = SLOTS_PER_PIECE * pieceCapacity;
   const highSums = (stage === 'measure' ? pieceCapacity : sizes.clusters) * sizes.sumLength;
   const run = (entryPoint: string, extra: Partial<Dispatch> = {}, threads = items): Dispatch => ({
@@ -68,7 +74,7 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
     shader: stage,
     entryPoint,
     pass,
-    settings: { items: threads, across, pieceCapacity, slotCount, highSums },
+    settings: { items: threads, across, sliceItems, pieceCapacity, slotCount, highSums },
     ...extra,
   });
   const scan = (bits: number, totalAt: number, rankedRegions = 0): Dispatch =>
@@ -78,8 +84,9 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
   const regionAliases = { ...levels, centers: constants.merged ? 'regionCenters' : 'centers' } as const;
 
   switch (stage) {
+    case 'convert':
     case 'blur':
-      return [run('main', pass.phase ? {} : { aliases: { source: 'halfway', halfway: 'source' } })];
+      return [run('main', pass.swapped ? { aliases: { source: 'halfway', halfway: 'source' } } : {})];
     case 'lab':
       return [run('main', pass.warm ? { aliases: { features: 'fresh' } } : {})];
     case 'match':
@@ -97,7 +104,7 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
       return [
         run('insert', { clear: ['marks'] }),
         run('sum'),
-        scan(2 * items, COUNT_BORDERS),
+        scan(items << edgeBits(constants), COUNT_BORDERS),
         run('list', {}, slotCount),
       ];
     case 'paint':
@@ -108,12 +115,13 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
     case 'refine': {
       const windowsAcross = Math.ceil(across / 2 / (WINDOW_WIDTH - 2 * HALO_WIDTH));
       const windows = windowsAcross * Math.ceil((2 * down) / (WINDOW_HEIGHT - 2 * HALO_HEIGHT));
-      const settings = { items: windows * WORKGROUP, across: windowsAcross };
-      return [run('main', { aliases: regionAliases, settings, load: windows * WINDOW_WIDTH * WINDOW_HEIGHT })];
+      const threads = windows * WORKGROUP;
+      const settings = { items: threads * slices, across: windowsAcross, sliceItems: threads, skipsSlices: 1 };
+      return [run('main', { aliases: regionAliases, settings, load: slices * windows * WINDOW_WIDTH * WINDOW_HEIGHT })];
     }
     case 'number': {
       const words = Math.ceil(sizes.framePixels / (narrow ? 2 : 1));
-      const publish = run('publish', { settings: { items: words, across: constants.frameWidth, narrow: +narrow } });
+      const publish = run('publish', { settings: { items: words, narrow: +narrow } });
       if (!constants.merged) return [publish];
       const ranking =
         regions <= RANKED_IN_SCAN

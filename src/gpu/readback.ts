@@ -34,7 +34,7 @@ export class HostCopies implements Readback {
   /** The high words of the pieces' sums, if the largest piece could have any. They follow a `download` of the low ones. */
   highSums({ constants, pieces: room, sumLength }: Sizes): Download[] {
     const length = this.counters[COUNT_PIECES] * sumLength;
-    const mostSamples = 2 ** 32 / Math.max(2 ** 15, constants.width, constants.height);
+    const mostSamples = 2 ** 32 / Math.max(2 ** 15, constants.width, constants.height, constants.depth);
     let isNeeded = false;
     for (let at = SUM_COUNT; at < length; at += sumLength) isNeeded ||= this.pieceSums[at] >= mostSamples;
     const copy = (words: Int32Array): void => {

@@ -4,8 +4,8 @@ import { isTexture } from '../input/texture.js';
 import type { PhaseInputs, Pixels, Workspace } from '../plan/backend.js';
 import { BUFFER_SPECS, type BufferName, HEADROOM, type Readback, type Sizes, sizesOf } from '../plan/buffers.js';
 import { fillTables } from '../plan/color-tables.js';
-import { gaussianWeights } from '../plan/conversion.js';
-import { BORDER_LOST, COUNT_PIECES } from '../plan/layout.js';
+import { packWeights } from '../plan/conversion.js';
+import { BORDER_LOST } from '../plan/layout.js';
 import { clusterPasses } from '../plan/passes.js';
 import { joinPhases, type Phase, phasesOf, progressAfter } from '../plan/phases.js';
 import type { Plan } from '../plan/plan.js';
@@ -14,7 +14,7 @@ import { BufferSet, type WorkspaceBuffers } from './buffers.js';
 import { type Dispatch, dispatchesOfPhase, slicesOf, soleDispatch } from './dispatches.js';
 import { FrameUploader } from './frame-uploader.js';
 import { ImageTexture } from './image-texture.js';
-import type { PieceRoom } from './piece-room.js';
+import { type PieceRoom, roomTaken } from './piece-room.js';
 import { type Download, downloadLabels, HostCopies, narrowLabels } from './readback.js';
 import { addStageTimes, Recorder } from './recorder.js';
 import type { RoundTrips } from './round-trips.js';
@@ -79,13 +79,13 @@ export class GpuWorkspace implements Workspace {
     }
     if (!findsPieces) return host;
 
-    if (host.counters[BORDER_LOST])
+    if (host.counters[BORDER_LOST] && (plan.shape.depth === 1 || room === sizes.samples))
       throw new SlicError('device-limit', "A border did not fit the GPU's table. Use the 'auto' or 'cpu' backend.");
-    const pieces = host.counters[COUNT_PIECES];
+    const pieces = roomTaken(host.counters, room);
     pieceRoom.note(plan, pieces);
     // The clusters are still there, so only the graph is made again.
     const passes = phase.passes.slice(phase.passes.findIndex(({ stage }) => stage === 'pieces'));
-    const again: Phase = { ...phase, reserves: ['graph'], clears: [], passes };
+    const again: Phase = { ...phase, reserves: ['graph'], clears: plan.shape.depth > 1 ? ['counters'] : [], passes };
     if (pieces > room) return this.run(plan, again, inputs, pacer);
     if (pieces > likely) await this.submit(sizes, [], downloadsFor(pieces), pacer);
     const highSums = host.highSums(sizes);
@@ -147,7 +147,7 @@ export class GpuWorkspace implements Workspace {
     const stepsKey = constants.sampleBytes ? `${constants.sampleType} ${scaling.join()}` : this.stepsKey;
     if (stepsKey !== this.stepsKey) buffers.write('steps', rare().levelSteps(scaling, constants));
     this.stepsKey = stepsKey;
-    if (options.sigma) buffers.write('weights', gaussianWeights(options.sigma, constants.byteChannels > 0));
+    if (options.sigma) buffers.write('weights', packWeights(plan.weights, constants.blurRadius));
     const { source, mask, rim } = pixels;
     const upload = (name: BufferName, data?: ArrayBufferView): number => (data ? buffers.write(name, data) : 0);
     const sideBytes = upload('mask', mask) + upload('rim', rim) + upload('patches', patches);

@@ -13,8 +13,9 @@ export class BorderTable {
     return this.borders.byteLength + this.heads.byteLength + this.links.byteLength;
   }
 
-  /** Empties the table. Connected pieces have under three borders each, so only other labels make it grow later. */
-  reset(pieces: number): void {
+  /** Empties the table. Connected pieces of a plane have under three borders each; those of a volume usually under nine. */
+  reset(count: number, inVolume = false): void {
+    const pieces = inVolume ? 3 * count : count;
     const chains = 2 ** Math.ceil(Math.log2(2 * pieces + 1));
     if (this.heads.length < chains) this.heads = new Int32Array(chains);
     this.heads.fill(-1, 0, chains);

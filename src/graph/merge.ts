@@ -12,6 +12,7 @@ import {
   SUM_COUNT,
   SUM_X,
   SUM_Y,
+  SUM_Z,
   sumStride,
 } from '../plan/layout.js';
 import type { CountRule, MergeRule } from '../plan/merge-rule.js';
@@ -38,9 +39,9 @@ export interface MergeBias {
   discounts: Float64Array;
 }
 
-/** A record of means: area, x, y, texture, then the channels. */
-const MEAN_TEXTURE = 3;
-export const MEAN_COLOR = 4;
+/** A record of means: area, x, y, z, texture, then the channels. In 2-D, z means nothing and has no weight. */
+const MEAN_TEXTURE = 4;
+export const MEAN_COLOR = 5;
 
 /** A band's length is over this many times its width, and under this share of its difference shows at its border. */
 const BAND = { elongation: 2.5, shown: 0.5 };
@@ -155,6 +156,7 @@ export class Merger {
       means[to] = sums[from + SUM_COUNT];
       means[to + 1] = sums[from + SUM_X] * share;
       means[to + 2] = sums[from + SUM_Y] * share;
+      means[to + 3] = sums[from + SUM_Z] * share;
       means[to + MEAN_TEXTURE] = sums[from + PIECE_TEXTURE] * share;
       for (let channel = 0; channel < stride - MEAN_COLOR; channel++) {
         means[to + MEAN_COLOR + channel] = channel < channels ? sums[from + SUM_COLOR + channel] * share : 0;
@@ -194,6 +196,7 @@ export class Merger {
     if (area > rule.largestArea) return area * area * OVERSIZE_PENALTY;
     const across = means[first + 1] - means[second + 1];
     const down = means[first + 2] - means[second + 2];
+    const deep = means[first + 3] - means[second + 3];
     const one = first + MEAN_COLOR;
     const other = second + MEAN_COLOR;
     let chroma = Math.abs(means[one + 1] - means[other + 1]) + Math.abs(means[one + 2] - means[other + 2]);
@@ -207,7 +210,7 @@ export class Merger {
           Math.abs(means[one + 2] + means[other + 2] - 2 * CHROMA_BIAS));
     const gap =
       rule.base +
-      rule.pull * (across * across + down * down) +
+      rule.pull * (across * across * rule.squareX + down * down * rule.squareY + deep * deep * rule.squareZ) +
       rule.textureWeight * Math.abs(means[first + MEAN_TEXTURE] - means[second + MEAN_TEXTURE]) +
       (rule.lightnessWeight * Math.abs(means[one] - means[other])) / brightness +
       (rule.chromaWeight * chroma) / saturation;
@@ -299,7 +302,7 @@ export class Merger {
   /** Sums the borders between the regions as they now are. Safe in place: the table never writes past the border being read. */
   private sumBordersAnew(): void {
     const { parents, borders, borderCount, table } = this;
-    table.reset(this.count);
+    table.reset(this.count, !!this.countRule?.squareZ);
     for (let at = 0; at < borderCount * BORDER_FIELDS; at += BORDER_FIELDS) {
       const one = findRoot(parents, borders[at]);
       const other = findRoot(parents, borders[at + 1]);

@@ -1,5 +1,5 @@
 import { complaint, kindOf } from '../base/errors.js';
-import type { SampleOptions } from '../base/options.js';
+import { isVolume, type SampleOptions } from '../base/options.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 
 /** What an image's channels mean. */
@@ -32,5 +32,7 @@ export function rolesOf(image: CheckedImage, { colorSpace }: SampleOptions): Cha
     const hint = bands <= 4 ? ', unless the image has alpha: true' : '';
     throw new RangeError(complaint('colorSpace', `'raw' for ${bands} channels of data${hint}`, colorSpace));
   }
-  return { raw: !canBeColor || (!colorSpace && image.colorSpace === 'raw'), bands, isOpaque };
+  // The one channel of a scan or a stack is a measurement, not a shade of sRGB.
+  const space = colorSpace ?? image.colorSpace ?? (bands === 1 && isVolume(image) ? 'raw' : 'lab');
+  return { raw: !canBeColor || space === 'raw', bands, isOpaque };
 }

@@ -1,4 +1,4 @@
-import type { SegmentOptions } from '../base/options.js';
+import { isVolume, type SegmentOptions } from '../base/options.js';
 import type { Range } from '../base/types.js';
 import type { Pixels } from '../plan/backend.js';
 import { rgbaShape } from '../plan/constants.js';
@@ -38,7 +38,9 @@ export function preparePlain(
   { attempt }: PrepareContext = {},
 ): Prepared | undefined {
   if (options.mask || options.minRegionSize || needsHost(options) || !takesBytes(options)) return undefined;
-  const shape = rgbaShape(picture.width, picture.height);
+  if (isVolume(picture)) return undefined;
+  const spacing = options.spacing ?? ('data' in picture ? picture.spacing : undefined);
+  const shape = rgbaShape(picture.width, picture.height, 1, spacing);
   if ('image' in picture)
     return { plan: makePlan(shape, options, attempt), pixels: { source: picture, mask: undefined } };
   const { data, channels, alpha = channels === 4, colorSpace, nodata, mask } = picture;

@@ -1,5 +1,5 @@
 import { kindOf } from '../base/errors.js';
-import type { SegmentOptions } from '../base/options.js';
+import { isVolume, pixelCount, type SegmentOptions } from '../base/options.js';
 import type { Work } from '../base/pacer.js';
 import type { GpuImage, Pixels } from '../plan/backend.js';
 import { type ImageShape, rgbaShape } from '../plan/constants.js';
@@ -20,11 +20,13 @@ function* frame(
   keepFrame: boolean,
 ): Work<{ shape: ImageShape; mask: Uint8Array | undefined }> {
   if (!mask || keepFrame) return { shape: { ...whole, masked: !!mask }, mask };
-  const window = yield* boundsOf(mask, whole.width, whole.height);
-  const masked = whole.area < window.width * window.height;
+  const window = yield* boundsOf(mask, whole.width, whole.height, whole.depth);
+  // A volume stays one, even if its mask lies in a single slice.
+  if (isVolume(whole) && !isVolume(window)) Object.assign(window, { front: Math.max(window.front - 1, 0), depth: 2 });
+  const masked = whole.area < pixelCount(window);
   return {
     shape: { ...whole, ...window, masked },
-    mask: masked ? yield* cropTo(window, mask, whole.width, 1) : undefined,
+    mask: masked ? yield* cropTo(window, mask, whole.width, 1, whole.height) : undefined,
   };
 }
 
@@ -34,7 +36,14 @@ function* coarsen(
   { source, mask }: Pixels,
 ): Work<Prepared | undefined> {
   // Blurring needs the mask's own pixels.
-  if (!merge || constants.shift > 0 || grid.sampleStep === 1 || options.stopAfter || (mask && options.sigma))
+  if (
+    shape.depth > 1 ||
+    !merge ||
+    constants.shift > 0 ||
+    grid.sampleStep === 1 ||
+    options.stopAfter ||
+    (mask && options.sigma)
+  )
     return undefined;
   const coarse = mask && (yield* coarsenMask(mask, shape, grid.sampleStep, grid.target));
   if (mask && !coarse) return undefined;
@@ -53,13 +62,15 @@ export function* prepare(
 ): Work<Prepared> {
   const { width, height } = image;
   // Of an image that only the GPU reads, it is enough to know that it has four channels of bytes.
-  const given = 'data' in image ? image : { data: new Uint8Array(0), width, height, channels: 4 };
-  const found = yield* survey(given, options, keepsUnits(options));
+  const given: CheckedImage = 'data' in image ? image : { data: new Uint8Array(0), width, height, channels: 4 };
+  const { depth = 1 } = given;
+  // To the survey, slices are just more rows.
+  const found = yield* survey({ ...given, height: height * depth }, options, keepsUnits(options));
   const { area, raw, bands, opaque } = found;
   const ranges = (!options.range && !isBytes(given.data) && chooseRanges?.(found.ranges)) || found.ranges;
   const { data, channels } = given;
   const whole: ImageShape = {
-    ...rgbaShape(width, height),
+    ...rgbaShape(width, height, depth, options.spacing ?? given.spacing),
     area,
     channels: raw ? bands : 3,
     raw,
@@ -76,7 +87,7 @@ export function* prepare(
     whole.byteChannels = !raw && convertsToBytes(options) ? 4 : 0;
   }
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
-  const source = 'data' in image ? yield* cropTo(shape, data, width, channels) : image;
+  const source = 'data' in image ? yield* cropTo(shape, data, width, channels, height) : image;
   const plan = makePlan(shape, options, attempt);
   return (mayBeCoarse && (yield* coarsen(plan, { source, mask }))) || { plan, pixels: { source, mask } };
 }

@@ -1,35 +1,48 @@
 import { inSlices, type Work } from '../base/pacer.js';
 import type { Samples, Window } from '../base/types.js';
 
-/** The smallest window that holds a mask; one pixel for an empty mask. */
-export function* boundsOf(mask: Uint8Array, width: number, height: number): Work<Window> {
-  let [left, top, right, bottom] = [width, height, 0, 0];
-  yield* inSlices(width, height, (firstRow, endRow) => {
-    for (let y = firstRow; y < endRow; y++) {
-      let first = 0;
-      while (first < width && mask[y * width + first] === 0) first++;
-      if (first === width) continue;
-      let end = width;
-      while (mask[y * width + end - 1] === 0) end--;
-      [left, top, right, bottom] = [Math.min(left, first), Math.min(top, y), Math.max(right, end), y + 1];
-    }
-  });
-  return right ? { left, top, width: right - left, height: bottom - top } : { left: 0, top: 0, width: 1, height: 1 };
+/** A window through some slices. */
+export interface Box extends Window {
+  front: number;
+  depth: number;
 }
 
+/** The smallest box that holds a mask; one pixel for an empty mask. */
+export function* boundsOf(mask: Uint8Array, width: number, height: number, depth = 1): Work<Box> {
+  let [left, top, front, right, bottom, back] = [width, height, depth, 0, 0, 0];
+  yield* inSlices(width, height * depth, (firstRow, endRow) => {
+    for (let row = firstRow; row < endRow; row++) {
+      let first = 0;
+      while (first < width && mask[row * width + first] === 0) first++;
+      if (first === width) continue;
+      let end = width;
+      while (mask[row * width + end - 1] === 0) end--;
+      const [y, z] = [row % height, Math.floor(row / height)];
+      [left, top, front] = [Math.min(left, first), Math.min(top, y), Math.min(front, z)];
+      [right, bottom, back] = [Math.max(right, end), Math.max(bottom, y + 1), z + 1];
+    }
+  });
+  if (!right) return { left: 0, top: 0, front: 0, width: 1, height: 1, depth: 1 };
+  return { left, top, front, width: right - left, height: bottom - top, depth: back - front };
+}
+
+/** `frameHeight` is needed only for a volume. */
 export function* cropTo<Data extends Samples>(
-  { left, top, width, height }: Window,
+  { left, top, front = 0, width, height, depth = 1 }: Window & Partial<Box>,
   data: Data,
   frameWidth: number,
   channels: number,
+  frameHeight = 0,
 ): Work<Data> {
-  if (width === frameWidth) return data.subarray(top * width * channels, (top + height) * width * channels) as Data;
-  const cropped = new (data.constructor as new (length: number) => Data)(width * height * channels);
-  yield* inSlices(width, height, (firstRow, endRow) => {
-    for (let y = firstRow; y < endRow; y++) {
-      const start = ((top + y) * frameWidth + left) * channels;
-      cropped.set(data.subarray(start, start + width * channels), y * width * channels);
-    }
+  const startOf = (row: number): number =>
+    (((front + Math.floor(row / height)) * frameHeight + top + (row % height)) * frameWidth + left) * channels;
+  const length = width * height * depth * channels;
+  if (width === frameWidth && (depth === 1 || height === frameHeight))
+    return data.subarray(startOf(0), startOf(0) + length) as Data;
+  const cropped = new (data.constructor as new (length: number) => Data)(length);
+  yield* inSlices(width, height * depth, (firstRow, endRow) => {
+    for (let row = firstRow; row < endRow; row++)
+      cropped.set(data.subarray(startOf(row), startOf(row) + width * channels), row * width * channels);
   });
   return cropped;
 }

@@ -1,6 +1,6 @@
 import { messageOf, SlicError } from '../base/errors.js';
 import { hasRoom, JobQueue, oneAtATime } from '../base/job-queue.js';
-import type { SegmenterOptions, SegmentOptions } from '../base/options.js';
+import { pixelCount, type SegmenterOptions, type SegmentOptions } from '../base/options.js';
 import type { Platform } from '../base/platform.js';
 import type { GpuBackend } from '../gpu/backend.js';
 import { nameOf, openDevice } from '../gpu/device.js';
@@ -64,7 +64,7 @@ export class Backends {
     } else if (loss && this.mayFallBack) this.fallBack(loss);
     // A browser image is on the GPU already, and a supplied device is meant to be used.
     const isFree = this.mayFallBack && !needsGpu && !this.options.device && 'data' in picture;
-    const isSmall = isFree && cpuWork(picture.width * picture.height, options) < LEAST_GPU_WORK;
+    const isSmall = isFree && cpuWork(pixelCount(picture), options) < LEAST_GPU_WORK;
     return (isSmall ? undefined : this.gpu) ?? this.cpu ?? this.loadCpu();
   }
 

@@ -1,5 +1,5 @@
 import { checkType } from '../base/errors.js';
-import { checkOptionsFit, type SegmentOptions } from '../base/options.js';
+import { checkOptionsFit, refuseVolume, type SegmentOptions } from '../base/options.js';
 import { runNow } from '../base/pacer.js';
 import type { GpuClusters } from '../base/types.js';
 import type { GpuBackend } from '../gpu/backend.js';
@@ -18,6 +18,7 @@ export function encodeClusters(
 ): GpuClusters {
   let picture = given;
   const { width, height } = picture;
+  refuseVolume(picture, 'encode()');
   checkOptionsFit(options, picture);
   if ('image' in picture && (needsHost(options) || !gpu.canRead(picture))) {
     checkType('image', picture.image, !isTexture(picture.image), 'other than a texture when encode() is given nodata');

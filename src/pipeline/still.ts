@@ -2,6 +2,7 @@ import { inSlices, type Work } from '../base/pacer.js';
 import { graphOf } from '../graph/piece-graph.js';
 import type { Prepared } from '../input/plain.js';
 import type { LabelTarget, Workspace } from '../plan/backend.js';
+import { cellCount } from '../plan/grid.js';
 import { clusterPasses } from '../plan/passes.js';
 import { joinPhases, phasesOf } from '../plan/phases.js';
 import { withAttempt } from '../plan/plan.js';
@@ -31,7 +32,7 @@ async function runPlan(
   const phases = phasesOf(plan, clusterPasses(plan, false));
   if (!merge) {
     await workspace.run(plan, joinPhases(phases), { pixels, output }, pacer);
-    return { count: grid.columns * grid.rows };
+    return { count: cellCount(grid) };
   }
   const graph = graphOf(await workspace.run(plan, phases.first, { pixels }, pacer), plan.constants.channels);
   if (needsMoreSeeds(plan, graph))
@@ -45,7 +46,8 @@ async function runPlan(
   const paint = (target: LabelTarget) =>
     workspace.run(plan, phases.last, { pixels, regions: { ...merged, count }, output: target }, pacer);
   if (shape.coarse && options.minRegionSize) {
-    const labels = 'length' in output ? output : new Int32Array(shape.frameWidth * shape.frameHeight);
+    const labels =
+      'length' in output ? output : new Int32Array(shape.frameWidth * shape.frameHeight * shape.frameDepth);
     await paint(labels);
     if (!(await pacer.run('merge', isLargeEnough(labels, count, options.minRegionSize)))) return undefined;
     if (labels === output) return { count };

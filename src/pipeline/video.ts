@@ -1,3 +1,4 @@
+import { refuseVolume } from '../base/options.js';
 import { identity } from '../base/union-find.js';
 import { graphOf } from '../graph/piece-graph.js';
 import type { Backend, Pixels, Workspace } from '../plan/backend.js';
@@ -145,6 +146,7 @@ export class Video {
 
   async segment(job: Job): Promise<Outcome> {
     const { backend, pacer } = job;
+    refuseVolume(job.picture, 'warmStart');
     const { stream } = this;
     const lastPlan = stream?.frame.plan;
     const { plan, pixels } = await prepareJob(job, {

@@ -1,10 +1,12 @@
 import type { Numbers } from '../base/arrays.js';
 import { LINEAR_ENTRIES } from './color-tables.js';
+import { cellCount } from './grid.js';
 import {
   BORDER_FIELDS,
   BORDERS_PER_PIECE,
   COUNTERS,
   centerStride,
+  edgeBits,
   MOST_BANDS,
   markWords,
   moveListLength,
@@ -43,7 +45,8 @@ export function sizesOf(
   pieces: number,
   regions: number,
 ) {
-  const { width, height, latticeWidth, latticeHeight, groups, columns, rows, tileColumns } = constants;
+  const { width, height, depth, latticeWidth, latticeHeight, groups, tileColumns } = constants;
+  const samples = latticeWidth * latticeHeight * depth;
   return {
     constants,
     video,
@@ -51,14 +54,14 @@ export function sizesOf(
     regions,
     /** The CPU's count, where it has several bands. */
     fragments: 0,
-    pixels: width * height,
-    framePixels: constants.frameWidth * constants.frameHeight,
-    samples: latticeWidth * latticeHeight,
-    mergedSamples: merge ? latticeWidth * latticeHeight : 0,
+    pixels: width * height * depth,
+    framePixels: constants.frameWidth * constants.frameHeight * constants.frameDepth,
+    samples,
+    mergedSamples: merge ? samples : 0,
     /** Whether `refine` or `expand` runs. */
     hasMoves: sweeps > 0 || constants.shift > 0,
     tiles: tileColumns * Math.ceil(latticeHeight / TILE),
-    clusters: columns * rows,
+    clusters: cellCount(constants),
     featureLength: 4 * groups,
     centerLength: centerStride(constants),
     sumLength: sumStride(constants.channels),
@@ -78,15 +81,18 @@ function buffer<Data extends Numbers, const On extends BufferSpec['on'] = undefi
 
 const given = <Spec extends BufferSpec>(spec: Spec): Spec => ({ ...spec, given: true });
 
-function convertedBytes({ constants, pixels, featureLength }: Sizes): number {
-  return constants.sampleBytes ? pixels * (constants.byteChannels || 2 * featureLength) : 0;
+function convertedBytes({ constants, pixels }: Sizes): number {
+  return constants.sampleBytes ? pixels * (constants.byteChannels || 2 * constants.levelLanes) : 0;
 }
 
 const featureCount = (n: Sizes): number => (n.samples + n.constants.plainOffset) * n.featureLength;
 
-function draftCells({ constants: { width, height, shift }, hasMoves, pixels }: Sizes): number {
-  return shift > 0 ? Math.ceil(width / 2) * Math.ceil(height / 2) : +hasMoves * pixels;
+function draftCells({ constants: { width, height, depth, shift }, hasMoves, pixels }: Sizes): number {
+  return shift > 0 ? Math.ceil(width / 2) * Math.ceil(height / 2) * depth : +hasMoves * pixels;
 }
+
+const moveCells = ({ hasMoves, constants }: Sizes): number =>
+  +hasMoves * 2 * constants.height * moveListLength(constants.width);
 
 /** Every buffer of a job. A shader's bindings and a CPU stage's arrays have these names. The GPU holds a float64 sum as two words. */
 export const BUFFERS = {
@@ -97,7 +103,7 @@ export const BUFFERS = {
   converted: buffer(Uint8Array, 'frame', convertedBytes, 'cpu'),
   halfway: buffer(Uint8Array, 'frame', (n) => n.constants.blurRadius && convertedBytes(n)),
   scaling: given(buffer(Float64Array, 'frame', (n) => SCALING_FIELDS * n.constants.sampleChannels, 'cpu')),
-  weights: given(buffer(Int32Array, 'frame', (n) => n.constants.blurRadius && 2 * n.constants.blurRadius + 1)),
+  weights: given(buffer(Int32Array, 'frame', (n) => n.constants.blurRadius && 3 * (2 * n.constants.blurRadius + 1))),
   mask: given(buffer(Uint8Array, 'frame', (n) => n.constants.masked * n.samples)),
   rim: given(buffer(Int32Array, 'frame', (n) => 2 * n.constants.rimPixels)),
   tables: buffer(Uint16Array, 'frame', () => LINEAR_ENTRIES + 2 ** 16, 'gpu'),
@@ -132,7 +138,12 @@ export const BUFFERS = {
   fragmentCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
   borderCounts: buffer(Int32Array, 'frame', () => MOST_BANDS, 'cpu'),
   bandBorders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * 2 * n.fragments, 'cpu'),
-  marks: buffer(Int32Array, 'frame', (n) => n.mergedSamples && markWords(Math.max(n.pixels, 2 * n.samples)), 'gpu'),
+  marks: buffer(
+    Int32Array,
+    'frame',
+    (n) => n.mergedSamples && markWords(Math.max(n.pixels, n.samples << edgeBits(n.constants))),
+    'gpu',
+  ),
   pieceSums: buffer(Float64Array, 'graph', (n) => n.pieces * n.sumLength, 'gpu and thread'),
   borders: buffer(Int32Array, 'graph', (n) => BORDER_FIELDS * BORDERS_PER_PIECE * n.pieces, 'gpu'),
   keys: buffer(Int32Array, 'graph', (n) => SLOTS_PER_PIECE * n.pieces, 'gpu'),
@@ -143,19 +154,15 @@ export const BUFFERS = {
   order: buffer(Int32Array, 'labels', (n) => n.regions),
   // `refine` and `expand` go back and forth between `draft` and `labels`.
   draft: buffer(Int32Array, 'frame', draftCells),
-  moves: buffer(
-    Int32Array,
-    'labels',
-    (n) => +n.hasMoves * 2 * n.constants.height * moveListLength(n.constants.width),
-    'cpu',
-  ),
+  moves: buffer(Int32Array, 'labels', (n) => +(n.constants.depth === 1) * moveCells(n), 'cpu'),
+  sliceMoves: buffer(Int32Array, 'labels', (n) => +(n.constants.depth > 1) * moveCells(n), 'thread'),
 
   // Lists for one row: of the blocks and columns that need a closer look, and of more about each.
   blocks: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'thread'),
   doubts: buffer(Int32Array, 'frame', (n) => 8 * n.constants.width + 12, 'thread'),
   changes: buffer(Int32Array, 'frame', (n) => 4 * n.constants.width + 6, 'thread'),
   undecided: buffer(Int32Array, 'frame', (n) => n.constants.width + 1, 'thread'),
-  terms: buffer(Int32Array, 'frame', (n) => 2 * n.constants.width + 3, 'thread'),
+  terms: buffer(Int32Array, 'frame', (n) => 3 * n.constants.width + 3, 'thread'),
   colors: buffer(Uint16Array, 'frame', (n) => 8 * n.constants.width + 8, 'thread'),
 };
 

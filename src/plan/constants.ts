@@ -1,10 +1,12 @@
+import { complaint } from '../base/errors.js';
 import type { SegmentOptions } from '../base/options.js';
+import type { Spacing } from '../base/types.js';
 import { LINEAR_SUBSTEPS } from './color-tables.js';
 import type { Conversion, conversionConstants } from './conversion.js';
-import type { Extent, Grid } from './grid.js';
+import { byAxis, type Extent, type Grid, isPlain, product, type Triple } from './grid.js';
 import { LIKE_LIMIT, TILE } from './layout.js';
 import type { Method } from './methods.js';
-import type { SampleFormat, Scale } from './scale.js';
+import { LONGEST_CELL, type SampleFormat, type Scale } from './scale.js';
 
 export interface ImageShape extends Extent, SampleFormat {
   /** 1 to 4 when the source is sRGB bytes; 0 when it is 16-bit levels. */
@@ -17,16 +19,34 @@ export interface ImageShape extends Extent, SampleFormat {
   /** The image is a window at this place in the caller's frame. */
   left: number;
   top: number;
+  front: number;
   frameWidth: number;
   frameHeight: number;
+  frameDepth: number;
+}
+
+/** A pixel's size, with a shortest side of 1. */
+function relativeSpacing(depth: number, [x, y, z]: Spacing = [1, 1, 1]): Triple {
+  if (depth > 1 && z === undefined) throw new RangeError(complaint('spacing', '[x, y, z] for a volume', [x, y]));
+  const thickness = depth > 1 && z ? z : Math.min(x, y);
+  const least = Math.min(x, y, thickness);
+  return [x / least, y / least, thickness / least];
 }
 
 /** The shape of unmasked RGBA bytes. */
-export function rgbaShape(width: number, height: number): ImageShape {
-  const window = { width, height, left: 0, top: 0, frameWidth: width, frameHeight: height };
+export function rgbaShape(width: number, height: number, depth = 1, spacing?: Spacing): ImageShape {
   return {
-    ...window,
-    area: width * height,
+    width,
+    height,
+    depth,
+    left: 0,
+    top: 0,
+    front: 0,
+    frameWidth: width,
+    frameHeight: height,
+    frameDepth: depth,
+    spacing: relativeSpacing(depth, spacing),
+    area: width * height * depth,
     masked: false,
     channels: 3,
     raw: false,
@@ -41,6 +61,10 @@ const PIXEL_GRAIN = 2.5;
 const VIVID_SPECK = { contrast: 30, share: 1 / 3 };
 /** A larger difference in lightness is an edge, not more texture. */
 const TEXTURE_LIMIT = 8;
+/** Where a sample's faces differ in area, the largest adds this much to a border's length. */
+const LARGEST_FACE = 4;
+/** In `refine`, a flat border within a slice is worth three votes. One between slices is worth as many by area, up to this. */
+const MOST_SLICE_VOTES = 6;
 
 /**
  * The integers that every stage reads: a plain object on the CPU, a uniform on the GPU.
@@ -48,9 +72,9 @@ const TEXTURE_LIMIT = 8;
  * keeps the difference of two nearby positions exact in an image of any size.
  */
 export function makeConstants(shape: ImageShape, options: SegmentOptions, method: Method, grid: Grid, scale: Scale) {
-  const { width, height, area, channels } = shape;
+  const { width, height, depth, area, channels, spacing } = shape;
   const { tuning } = method;
-  const { cellSize, columns, rows, target } = grid;
+  const { side, cell, columns, rows, layers, target } = grid;
   const connected = options.connectivity !== false;
   // Masks and exact areas need the pieces at full resolution.
   const latticeStep =
@@ -60,7 +84,20 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
   const meanArea = Math.max(area / Math.max(target, 1), 1);
   const steps = (units = 0): number => Math.round(units * scale.costUnit);
   const gain = (factor: number): number => (shape.raw ? 0 : Math.round(factor));
-  const clusterScale = Math.round((scale.cellLength * 65536) / cellSize);
+  // A pixel may be longer than a cell's side. Offsets stay within their bound all the same.
+  const scalesOf = (length: number, over: number, pixels: Triple): Triple =>
+    byAxis((axis) =>
+      axis === 2 && depth === 1
+        ? 0
+        : Math.round(65536 * Math.min((length * spacing[axis]) / over, Math.max(length, LONGEST_CELL) / pixels[axis])),
+    );
+  const clusterScales = scalesOf(scale.cellLength, side, cell);
+  const regionScales =
+    connected && tuning ? scalesOf(scale.regionLength, Math.sqrt(grid.regionSquare), [1, 1, 1]) : clusterScales;
+  const block = [latticeStep * spacing[0], latticeStep * spacing[1], depth > 1 ? spacing[2] : Infinity];
+  const faces = byAxis((axis) =>
+    isPlain(shape) ? 1 : Math.max(Math.round((LARGEST_FACE * Math.min(...block)) / block[axis]), 1),
+  );
   const adaptive = options.compactness === 'adaptive';
   // The gain times the largest colour distance stays under 2^30.
   const largestGain = Math.floor(2 ** 30 / Math.max(channels * scale.rawSteps, 3 * 2 ** 14));
@@ -70,18 +107,21 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
       Math.ceil(units * scale.unit * Math.max(channels / 3, 1) * Math.sqrt(Math.max(scale.stiffness, 1))),
       2 ** 30,
     );
-  const splits = connected && cellSize > 1;
+  const splits = connected && product(cell) > 1;
   const speckArea = splits ? Math.floor(((tuning?.speckShare ?? 0) * meanArea) / (latticeStep * latticeStep)) : 0;
   const referenceSpread = tuning ? Math.min(steps(48), largestGain) : 1;
 
   return {
     width,
     height,
+    depth,
     left: shape.left,
     top: shape.top,
+    front: shape.front,
     frameWidth: shape.frameWidth,
     frameHeight: shape.frameHeight,
-    /** A sample stands for a block of 2^shift pixels a side. Its position is the block's first pixel. */
+    frameDepth: shape.frameDepth,
+    /** A sample stands for a block of 2^shift pixels a side, in one slice. Its position is the block's first pixel. */
     shift: 31 - Math.clz32(latticeStep),
     latticeWidth,
     latticeHeight,
@@ -100,6 +140,8 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     channels,
     /** A feature is this many groups of four 16-bit values, padded with zeros. */
     groups: Math.ceil(channels / 4),
+    /** Levels that the source has for each pixel: as many as a feature, or just the one of a grey volume. */
+    levelLanes: depth > 1 && channels === 1 && !options.sigma ? 1 : 4 * Math.ceil(channels / 4),
     /** `mask` has a byte for each lattice sample. */
     masked: +shape.masked,
     rimPixels: shape.coarse?.rimPixels ?? 0,
@@ -109,25 +151,38 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     lightnessGain: gain(29 * scale.unit),
     redGreenGain: gain(125 * scale.chromaUnit),
     yellowBlueGain: gain(50 * scale.chromaUnit),
-    cellSize,
+    cellWidth: cell[0],
+    cellHeight: cell[1],
+    cellDepth: cell[2],
     columns,
     rows,
+    layers,
     /** Colour distance is the sum of absolute differences, not of squares. */
     manhattan: +!!tuning,
-    clusterScale,
-    regionScale: connected && tuning ? Math.round((scale.regionLength * 65536) / Math.sqrt(meanArea)) : clusterScale,
+    clusterScaleX: clusterScales[0],
+    clusterScaleY: clusterScales[1],
+    clusterScaleZ: clusterScales[2],
+    regionScaleX: regionScales[0],
+    regionScaleY: regionScales[1],
+    regionScaleZ: regionScales[2],
+    /** What a step from sample to sample along each axis adds to a border's length. */
+    faceX: faces[0],
+    faceY: faces[1],
+    faceZ: faces[2],
+    /** `refine`: the votes of a neighbour in the next slice. */
+    sliceVotes: Math.min(Math.round((3 * Math.min(block[0], block[1])) / block[2]), MOST_SLICE_VOTES),
     /** SLICO: colour distance * gain / spread, where spread is the cluster's largest distance, shifted. */
     adaptiveGain: adaptive ? referenceSpread : 0,
     spreadShift: tuning ? 0 : 16,
     leastSpread: tuning ? Math.ceil(referenceSpread / 4) : 1,
     firstSpread: tuning ? referenceSpread : 25,
     /** Seeds move to the lowest gradient. Cells under 3 pixels would share a seed. */
-    perturb: +(!tuning && !shape.masked && (method.vlfeat || cellSize >= 3)),
-    /** Seeds lie a quarter of a cell to the left and right in turn, row by row, so that flat areas give a honeycomb. */
+    perturb: +(!tuning && !shape.masked && (method.vlfeat || Math.min(cell[0], cell[1]) >= 3)),
+    /** Seeds lie a quarter of a cell to the left and right in turn, row by row, and up and down layer by layer: flat areas give a honeycomb. */
     staggered: +(connected && !!tuning),
     vlfeat: +method.vlfeat,
     /** An empty VLFeat cluster goes to zero colour, and towards the origin by at most this many pixels. */
-    parkDistance: Math.min(Math.floor(2 ** 30 / Math.max(clusterScale, 1)) - 2 * cellSize, width + height),
+    parkDistance: Math.min(Math.floor(2 ** 30 / Math.max(...clusterScales, 1)) - 2 * Math.max(...cell), width + height),
     zeroFirst: scale.zero[0],
     zeroOthers: scale.zero[1],
     /** A sample further than this from its cluster's colour is set apart; 0 for never. */

@@ -2,6 +2,7 @@
 
 import type { SegmentOptions } from '../base/options.js';
 import { LINEAR_ENTRIES } from './color-tables.js';
+import type { Extent } from './grid.js';
 import { OPAQUE_LEVEL, SCALING_FIELDS } from './layout.js';
 import { METHODS } from './methods.js';
 import type { SampleFormat, Scale } from './scale.js';
@@ -69,13 +70,25 @@ const radiusOf = (sigma: number, forBytes: boolean): number => Math.ceil((forByt
  * Whole weights, so that the result does not rest on an engine's last bit of exp. They sum to about 2^15
  * for levels. For bytes they sum to exactly 2^8, which lets one word hold two sums.
  */
-export function gaussianWeights(sigma: number, forBytes: boolean): Int32Array {
+function gaussianWeights(sigma: number, forBytes: boolean): Int32Array {
   const radius = radiusOf(sigma, forBytes);
   const curve = Array.from({ length: 2 * radius + 1 }, (_, tap) => Math.exp(-(((tap - radius) / sigma) ** 2) / 2));
   const total = curve.reduce((sum, height) => sum + height);
   const weights = Int32Array.from(curve, (height) => Math.round(((forBytes ? 2 ** 8 : 2 ** 15) * height) / total));
   if (forBytes) weights[radius] += 2 ** 8 - weights.reduce((sum, weight) => sum + weight);
   return weights;
+}
+
+/** The weights for each axis, or none. `sigma` is along a pixel's shortest side. */
+export function blurWeights({ depth, spacing }: Extent, forBytes: boolean, sigma = 0): Int32Array[] {
+  return spacing.slice(0, sigma ? 2 + +(depth > 1) : 0).map((size) => gaussianWeights(sigma / size, forBytes));
+}
+
+/** As the `blur` stage reads them: each axis has room for the widest. */
+export function packWeights(weights: Int32Array[], blurRadius: number): Int32Array {
+  const packed = new Int32Array(weights.length * (2 * blurRadius + 1));
+  for (const [axis, own] of weights.entries()) packed.set(own, axis * (2 * blurRadius + 1));
+  return packed;
 }
 
 /** Their share of a plan's constants. All are 0 for plain bytes. */

@@ -4,76 +4,137 @@ import type { Method } from './methods.js';
 const DEFAULT_SUPERPIXELS = 400;
 /** Seeds per region that remain where cells are widened. */
 const LEAST_OVERSAMPLING = 1.5;
+/** Unless cells are squares, their side grows by sixths and each axis rounds it differently, which gives more counts to choose from. */
+const SIDE_STEPS = 6;
+const ROUNDING = [4 / 6, 3 / 6, 2 / 6];
+
+/** A number for each of x, y and z. */
+export type Triple = readonly [x: number, y: number, z: number];
 
 export interface Extent {
   width: number;
   height: number;
+  depth: number;
   /** Unmasked pixels. */
   area: number;
+  /** A pixel's size. Its shortest side is 1, which is the unit of every other side in a plan. */
+  spacing: Triple;
 }
 
 export interface Grid {
   /** Regions asked for, at most one per unmasked pixel. */
   target: number;
-  /** Side of a cell in pixels. Each cell seeds one cluster. */
-  cellSize: number;
+  /** The side of a mean region, squared. */
+  regionSquare: number;
+  /** A cell's side, and the whole pixels that stand for it on each axis. Each cell seeds one cluster. */
+  side: number;
+  cell: Triple;
   columns: number;
   rows: number;
-  /** Pixels between the samples that a tuned method searches: 1, 2, 4 or 8. */
+  layers: number;
+  /** Pixels between the samples of a slice that a tuned method searches: 1, 2, 4 or 8. */
   sampleStep: number;
 }
 
-/** Cells of the given side, counting only the unmasked share of the image. */
-function cellsOf({ width, height, area }: Extent, side: number): number {
-  return (Math.ceil(width / side) * Math.ceil(height / side) * area) / (width * height);
+export const product = ([x, y, z]: Triple): number => x * y * z;
+export const byAxis = (value: (axis: number) => number): Triple => [value(0), value(1), value(2)];
+export const cellCount = ({ columns, rows, layers }: Pick<Grid, 'columns' | 'rows' | 'layers'>): number =>
+  columns * rows * layers;
+const sizeOf = ({ width, height, depth }: Extent): Triple => [width, height, depth];
+
+/** A 2-D image of square pixels. */
+export const isPlain = ({ depth, spacing }: Extent): boolean => depth === 1 && spacing[0] === spacing[1];
+
+const longestSide = ({ width, height, depth, spacing: [x, y, z] }: Extent): number =>
+  Math.max(width * x, height * y, depth * z);
+
+/** Every cell past twice the image is the same single cell, but for its scale. */
+function cellOf(extent: Extent, side: number): Triple {
+  if (isPlain(extent)) return [side, side, 1];
+  const size = sizeOf(extent);
+  return byAxis((axis) =>
+    size[axis] === 1
+      ? 1
+      : Math.min(Math.max(Math.floor(side / extent.spacing[axis] + ROUNDING[axis]), 1), 2 * size[axis]),
+  );
 }
 
-/** The largest cell that still gives `count` cells, or 1. */
-function largestCell(extent: Extent, count: number): number {
-  let low = 1;
-  let high = Math.max(extent.width, extent.height);
+/** Blocks of the given size, counting only the unmasked share of the image. */
+function blocksOf({ width, height, depth, area }: Extent, [x, y, z]: Triple): number {
+  return (Math.ceil(width / x) * Math.ceil(height / y) * Math.ceil(depth / z) * area) / (width * height * depth);
+}
+
+const cellsOf = (extent: Extent, side: number): number => blocksOf(extent, cellOf(extent, side));
+const sideSteps = (extent: Extent): number => (isPlain(extent) ? 1 : SIDE_STEPS);
+
+/** The largest side that still gives `count` cells, or 1; with `beyond`, the next one. */
+function largestSide(extent: Extent, count: number, beyond = 0): number {
+  const steps = sideSteps(extent);
+  let low = steps;
+  let high = Math.ceil(steps * longestSide(extent));
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
-    if (cellsOf(extent, middle) >= count) low = middle;
+    if (cellsOf(extent, middle / steps) >= count) low = middle;
     else high = middle - 1;
   }
-  return low;
+  return (low + beyond) / steps;
 }
 
-/** The cell whose count is nearest; of those, the smallest, which leaves the least sliver at the edges. */
-function nearestCell(extent: Extent, count: number): number {
-  const enough = largestCell(extent, count);
-  const fewer = cellsOf(extent, enough + 1);
+/** The side whose count is nearest; of those, the smallest, which leaves the least sliver at the edges. */
+function nearestSide(extent: Extent, count: number): number {
+  const [enough, next] = [largestSide(extent, count), largestSide(extent, count, 1)];
+  const fewer = cellsOf(extent, next);
   const found = cellsOf(extent, enough);
-  if (fewer < found && count - fewer < found - count) return enough + 1;
-  return enough === 1 ? 1 : largestCell(extent, found * (1 + 1e-9)) + 1;
+  if (fewer < found && count - fewer < found - count) return next;
+  return product(cellOf(extent, enough)) === 1 ? 1 : largestSide(extent, found * (1 + 1e-9), 1);
+}
+
+/** By halving, since engines differ on cube roots. A region is at least one pixel thick, and no thicker than the image. */
+function squareOfSide(extent: Extent, area: number): number {
+  if (isPlain(extent)) return area;
+  const size = sizeOf(extent);
+  let [low, high] = [1, longestSide(extent)];
+  for (let halving = 0; halving < 32; halving++) {
+    const side = Math.sqrt(low * high);
+    if (product(byAxis((axis) => Math.min(Math.max(side / extent.spacing[axis], 1), size[axis]))) < area) low = side;
+    else high = side;
+  }
+  return low * high;
 }
 
 /** Each `attempt` doubles a tuned method's seeds, for the rare image that gave too few pieces. */
 export function chooseGrid(extent: Extent, options: SegmentOptions, { tuning }: Method, attempt: number): Grid {
-  const { width, height, area } = extent;
+  const { width, height, depth, area } = extent;
   const { regionSize, compactness } = options;
   const asked = regionSize ? Math.round(cellsOf(extent, regionSize)) : (options.superpixels ?? DEFAULT_SUPERPIXELS);
   const target = Math.min(Math.max(asked, 1), area);
   const wanted = Math.max(target, 1) * 2 ** attempt;
 
-  let cellSize: number;
+  let side: number;
   if (tuning && options.connectivity !== false) {
     // Merged cells are irregular, so high compactness starts from nearly the final count.
     const freedom = typeof compactness === 'number' ? Math.min(1, 100 / (compactness * compactness)) : 1;
-    cellSize = largestCell(extent, wanted * (1 + (tuning.oversampling - 1) * freedom));
-    cellSize = Math.max(cellSize, Math.min(tuning.leastCell, largestCell(extent, wanted * LEAST_OVERSAMPLING)));
+    side = largestSide(extent, wanted * (1 + (tuning.oversampling - 1) * freedom));
+    side = Math.max(side, Math.min(tuning.leastCell, largestSide(extent, wanted * LEAST_OVERSAMPLING)));
     // A cell for every pixel is slow, and only worth it when larger ones leave the merge little choice.
-    if (cellSize === 1 && cellsOf(extent, 2) >= 2 * wanted) cellSize = 2;
-  } else {
-    // Every cell past twice the image is the same single cell, but for its scale.
-    cellSize = regionSize ? Math.min(regionSize, 2 * Math.max(width, height)) : nearestCell(extent, wanted);
-  }
+    if (side < 2 && cellsOf(extent, 2) >= 2 * wanted) side = 2;
+  } else side = regionSize ? Math.min(regionSize, 2 * longestSide(extent)) : nearestSide(extent, wanted);
 
+  const cell = cellOf(extent, side);
   let sampleStep = 1;
   for (const least of tuning?.leastSamples ?? []) {
-    if (cellsOf(extent, 2 * sampleStep) < least * wanted || 2 * sampleStep >= cellSize) break;
-    sampleStep *= 2;
+    const step = 2 * sampleStep;
+    if (blocksOf(extent, [step, step, 1]) < least * wanted || step >= Math.min(cell[0], cell[1])) break;
+    sampleStep = step;
   }
-  return { target, cellSize, columns: Math.ceil(width / cellSize), rows: Math.ceil(height / cellSize), sampleStep };
+  return {
+    target,
+    regionSquare: squareOfSide(extent, Math.max(area / Math.max(target, 1), 1)),
+    side,
+    cell,
+    columns: Math.ceil(width / cell[0]),
+    rows: Math.ceil(height / cell[1]),
+    layers: Math.ceil(depth / cell[2]),
+    sampleStep,
+  };
 }

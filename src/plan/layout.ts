@@ -15,7 +15,9 @@ export const SUM_SPREAD = 4;
 /** Pieces only, in the same slots: the cluster of the first sample, and the piece above it, else to its left. */
 export const PIECE_CLUSTER = 3;
 export const PIECE_BEFORE = 4;
-/** Only VLFeat needs that. The others sum the difference in lightness from each sample to the one on its right. */
+/** In a volume, which has neither VLFeat's energy nor a video's clusters. */
+export const SUM_Z = 3;
+/** Only VLFeat needs the piece before. The others sum the difference in lightness from each sample to the one on its right. */
 export const PIECE_TEXTURE = 4;
 export const SUM_COLOR = 5;
 export const sumStride = (channels: number): number => SUM_COLOR + channels;
@@ -25,14 +27,18 @@ export const CENTER_SPREAD = 2;
 /** A merged region has no spread. In a video it has its shift there: 15 bits of x, 16 of y, and 1 if it is firm. */
 export const CENTER_SHIFT = 2;
 export const CENTER_ORIGIN = 3;
+/** A volume has no last frame, and has its scaled z there. */
+export const CENTER_Z = 3;
 export const CENTER_COLOR = 4;
 export const centerStride = ({ groups }: { groups: number }): number => CENTER_COLOR + 4 * groups;
 
 /** A border: two pieces, its length in sample edges, and the contrast summed along it. */
 export const BORDER_FIELDS = 4;
-/** A planar graph has fewer borders than this, so the GPU's hash table of them is at most 3/4 full. */
+/** A planar graph has fewer borders than this, so the GPU's hash table of them is at most 3/4 full. A volume's has no such bound. */
 export const BORDERS_PER_PIECE = 3;
 export const SLOTS_PER_PIECE = 4;
+/** On the GPU an edge is its sample, shifted by this, plus its axis. */
+export const edgeBits = ({ depth }: { depth: number }): number => (depth > 1 ? 2 : 1);
 /** Slots that a border may try. At the table's fullest, each further one is needed about 0.6 times as often. */
 export const MOST_PROBES = 256;
 

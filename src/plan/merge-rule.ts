@@ -1,6 +1,6 @@
 import type { SegmentOptions } from '../base/options.js';
-import type { ImageShape } from './constants.js';
-import type { Grid } from './grid.js';
+import type { Constants, ImageShape } from './constants.js';
+import { type Grid, isPlain, product } from './grid.js';
 import { CONTRAST_SHIFT } from './layout.js';
 import type { Method } from './methods.js';
 import type { Scale } from './scale.js';
@@ -17,8 +17,11 @@ export interface CountRule {
   contrastWeight: number;
   /** How much cheaper it is to join the bands along a blurred edge. */
   bandDiscount: number;
-  /** Cost per squared pixel between the centroids. */
+  /** Cost per squared distance between the centroids, and the squared distance of one pixel along each axis. */
   pull: number;
+  squareX: number;
+  squareY: number;
+  squareZ: number;
   /** Added to a border's length, which weakens the preference for long borders. */
   slack: number;
   /** Of the differences in texture, in the first channel, and in the others. */
@@ -48,20 +51,23 @@ export function chooseMerge(
   method: Method,
   grid: Grid,
   scale: Scale,
-  { area, raw, coarse }: ImageShape,
-  shift: number,
+  shape: ImageShape,
+  { shift, faceX }: Constants,
 ): MergeRule {
   const { tuning } = method;
-  const { cellSize, target } = grid;
+  const { area, raw, coarse, depth, spacing } = shape;
+  const { cell, target, regionSquare } = grid;
   if (!tuning) {
     // A cell can be larger than a thin image, and then a quarter of it would swallow every region.
     const leastArea =
-      options.minRegionSize ??
-      (options.regionSize ? cellSize * cellSize : Math.min(cellSize * cellSize, (2 * area) / target)) / 4;
+      options.minRegionSize ?? (options.regionSize ? product(cell) : Math.min(product(cell), (2 * area) / target)) / 4;
     return { kind: method.vlfeat ? 'raster' : 'nearest', leastArea };
   }
   const meanArea = area / target;
   const irregularity = scale.costUnit * scale.stiffness;
+  // The length of a border that is a quarter of a region across.
+  const quarter = Math.sqrt(regionSquare) / 4;
+  const shortBorder = ((faceX * quarter) / (spacing[1] * (1 << shift))) * (depth > 1 ? quarter / spacing[2] : 1);
   return {
     kind: 'count',
     leastArea: coarse ? leastSamples(options, shift) : (options.minRegionSize ?? 0),
@@ -69,11 +75,14 @@ export function chooseMerge(
     largestArea: (LARGEST_REGION * meanArea) / (1 << (2 * shift)),
     base: tuning.mergeBase * irregularity,
     contrastWeight: 2 ** CONTRAST_SHIFT / (tuning.mergeContrast * scale.costUnit * Math.max(scale.stiffness, 1)),
-    pull: (tuning.mergePull * irregularity) / meanArea,
+    pull: (tuning.mergePull * irregularity) / regionSquare,
+    squareX: spacing[0] * spacing[0],
+    squareY: spacing[1] * spacing[1],
+    squareZ: depth > 1 ? spacing[2] * spacing[2] : 0,
     // Under 10 the pulls are too weak to matter, so lower compactness loosens the merge instead.
-    slack: Math.min(Math.max(1 / Math.sqrt(scale.stiffness) - 1, 0), 100) * (Math.sqrt(meanArea) / (4 << shift)),
+    slack: Math.min(Math.max(1 / Math.sqrt(scale.stiffness) - 1, 0), 100) * shortBorder,
     // On a finer lattice, a sharp edge spans samples too.
-    bandDiscount: shift >= 2 ? tuning.mergeBands : 0,
+    bandDiscount: shift >= 2 && isPlain(shape) ? tuning.mergeBands : 0,
     textureWeight: tuning.mergeTexture,
     lightnessWeight: raw ? 1 : tuning.mergeLightness,
     chromaWeight: raw ? 1 : tuning.mergeChroma,

@@ -54,6 +54,8 @@ export interface Method {
   /** VLFeat's seeds, empty clusters, stopping test and merge. */
   vlfeat: boolean;
   tuning?: Tuning;
+  /** What differs in a volume. */
+  inVolumes?: Partial<Tuning> & { iterations?: number };
 }
 
 export const METHODS: Record<MethodName, Method> = {
@@ -87,6 +89,7 @@ export const METHODS: Record<MethodName, Method> = {
       expandSmoothness: 80,
       faintGap: 31,
     },
+    inVolumes: { leastCell: 1, leastSamples: [60, 250, 2000], probes: 4 },
   },
   precise: {
     iterations: 2,
@@ -117,8 +120,16 @@ export const METHODS: Record<MethodName, Method> = {
       refineSmoothness: 3.1,
       expandSmoothness: 52,
     },
+    inVolumes: { leastSamples: [500, 2000, 16000] },
   },
   slic: { iterations: 10, reach: 3, subsampled: false, vlfeat: false },
   subsampled: { iterations: 10, reach: 3, subsampled: true, vlfeat: false },
   vlfeat: { iterations: 100, reach: 2, subsampled: false, vlfeat: true },
 };
+
+export function methodFor(name: MethodName, depth: number): Method {
+  const method = METHODS[name];
+  if (depth === 1 || !method.tuning) return method;
+  const { iterations = method.iterations, ...changes } = method.inVolumes ?? {};
+  return { ...method, iterations, tuning: { ...method.tuning, ...changes } };
+}

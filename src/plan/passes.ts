@@ -34,13 +34,13 @@ export type Stage =
 export const PASS_SETTINGS = {
   /** Distance between the samples visited: in lattice samples before the merge, in pixels after it. */
   step: 1,
-  /** `assign`: search `reach` x `reach` cells. `match`: pixels between the vectors of a wide search. */
+  /** `assign`: search `reach` x `reach` cells. `match`: pixels between the vectors of a wide search. `blur`: the radius. */
   reach: 0,
   /** Keep the clusters' sums in step with the labels. */
   accumulate: 0,
-  /** `converge`: the iteration. `blur`: the axis. */
+  /** `converge`: the iteration. `blur`: the axis. `refine` and `expand` in a volume: the even slices, then the odd. */
   phase: 0,
-  /** After the merge: write `draft` and read `labels`, not the other way round. */
+  /** After the merge: write `draft` and read `labels`, not the other way round. Before it: write `halfway`. */
   swapped: 0,
   /** What a neighbour's vote is worth to `refine`, or all the votes to `expand`, in steps of colour. */
   smoothness: 0,
@@ -94,14 +94,20 @@ export function pass(stage: Stage, settings: PassSettings = {}): Pass {
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
 
+/** Makes passes go back and forth between two buffers, so that the last one is not `swapped`. */
+function alternate(passes: Pass[]): Pass[] {
+  return passes.map((each, index) => ({ ...each, swapped: (passes.length - 1 - index) & 1 }));
+}
+
 function reachOf({ method, searches }: Plan): number {
   return searches ? method.reach : 1;
 }
 
 /** From the samples to the source that the other stages read. */
-export function sourcePasses({ constants }: Plan): Pass[] {
-  const blur = constants.blurRadius ? [pass('blur'), pass('blur', { phase: 1 })] : [];
-  return constants.sampleBytes ? [pass('convert'), ...blur] : [];
+export function sourcePasses(plan: Plan): Pass[] {
+  if (!plan.constants.sampleBytes) return [];
+  const blurs = plan.weights.map(({ length }, axis) => pass('blur', { phase: axis, reach: length >> 1 }));
+  return alternate([pass('convert'), ...blurs]);
 }
 
 /** One search that leaves every lattice sample with a cluster. */
@@ -120,7 +126,7 @@ export function clusterPasses(plan: Plan, keepSums: boolean): Pass[] {
   const { grid, method, constants } = plan;
   const reach = reachOf(plan);
   const search = searchPasses(plan, { accumulate: 1 });
-  const isCoarse = method.tuning && grid.cellSize / grid.sampleStep >= COARSE_CELL_SAMPLES;
+  const isCoarse = method.tuning && Math.min(grid.cell[0], grid.cell[1]) / grid.sampleStep >= COARSE_CELL_SAMPLES;
   const step = isCoarse ? 2 * (grid.sampleStep >> constants.shift) : search[0].step;
   const passes = [pass('lab'), pass('seed')];
   // A seed may fall on a masked pixel, so masked clusters start from their cell's mean.
@@ -149,12 +155,26 @@ export function labelPasses({ constants, sweeps, smoothness, faintGap }: Plan, s
         ? pass('interpolate', { ...settings, faintGap })
         : pass('expand', { ...settings, step, smoothness: smoothness.expand }),
     );
-  // The last of them writes `labels`.
-  const alternating = passes.map((each, index) => ({ ...each, swapped: (passes.length - 1 - index) & 1 }));
-  return [...alternating, ...(constants.rimPixels ? [pass('rim')] : []), pass('number', settings)];
+  // A move must keep its region's links to the next slices, which therefore stand still meanwhile.
+  const phased = alternate(passes).flatMap((each) =>
+    movesSlices(each, constants) ? [each, { ...each, phase: 1 }] : each,
+  );
+  return [...phased, ...(constants.rimPixels ? [pass('rim')] : []), pass('number', settings)];
 }
 
-/** Columns and rows of the items that a pass visits. */
+/** Whether a pass visits every second slice, from its `phase` on. */
+export function movesSlices({ stage }: Pass, { depth }: Constants): boolean {
+  return depth > 1 && (stage === 'refine' || stage === 'expand');
+}
+
+/** The slices that a pass visits, or the layers of the grid. */
+export function sliceCount(pass: Pass, constants: Constants): number {
+  if (pass.stage === 'seed' || pass.stage === 'update') return constants.layers;
+  if (pass.stage === 'rim') return 1;
+  return movesSlices(pass, constants) ? (constants.depth - pass.phase + 1) >> 1 : constants.depth;
+}
+
+/** Columns and rows of the items that a pass visits in each slice. */
 export function extentOf({ stage, step, gridColumns, gridRows }: Pass, constants: Constants): [number, number] {
   const { width, height, latticeWidth, latticeHeight } = constants;
   const every = (across: number, down: number, stride: number): [number, number] => [

@@ -1,10 +1,10 @@
-import type { SegmentOptions } from '../base/options.js';
+import { refuseVolume, type SegmentOptions } from '../base/options.js';
 import { type Constants, type ImageShape, makeConstants } from './constants.js';
-import { conversionConstants, scalingOf } from './conversion.js';
-import { chooseGrid, type Grid } from './grid.js';
+import { blurWeights, conversionConstants, scalingOf } from './conversion.js';
+import { cellCount, chooseGrid, type Grid, product } from './grid.js';
 import { sumStride } from './layout.js';
 import { chooseMerge, type MergeRule } from './merge-rule.js';
-import { METHODS, type Method } from './methods.js';
+import { type Method, methodFor } from './methods.js';
 import { chooseScale, type Scale } from './scale.js';
 import { chooseSmoothing, type Smoothing } from './smoothing.js';
 import { stopAfter } from './steps.js';
@@ -20,6 +20,8 @@ export interface Plan extends Smoothing {
   scale: Scale;
   /** From samples to levels. */
   scaling: Float64Array;
+  /** Of the blur, for each axis. */
+  weights: Int32Array[];
   constants: Constants;
   /** The last one included. With none, each sample goes to its own cell. */
   searches: number;
@@ -33,13 +35,14 @@ const NO_SCALING = /* @__PURE__ */ new Float64Array(0);
 const MOST_SUMS = 2 ** 27;
 
 export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0): Plan {
-  const method = METHODS[options.method ?? 'fast'];
+  const method = methodFor(options.method ?? 'fast', shape.depth);
+  if (method.vlfeat) refuseVolume(shape, "The method 'vlfeat'");
   const grid = chooseGrid(shape, options, method, attempt);
-  const cells = grid.columns * grid.rows;
+  const cells = cellCount(grid);
   const mostCells = Math.floor(MOST_SUMS / sumStride(shape.channels));
   if (cells > mostCells) {
     throw new RangeError(
-      `A job may have at most ${mostCells} grid cells; got ${cells} of side ${grid.cellSize}. Ask for fewer superpixels.`,
+      `A job may have at most ${mostCells} grid cells; got ${cells} of side ${grid.cell[0]}. Ask for fewer superpixels.`,
     );
   }
   const scale = chooseScale(shape, options, method);
@@ -51,17 +54,26 @@ export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0
     conversionConstants(conversion, scaling, raw, options.sigma),
   );
   const merged = options.connectivity !== false;
-  const smoothing = chooseSmoothing(
-    options,
-    method.tuning,
-    scale,
-    shape.area / Math.max(grid.target, 1),
-    constants.shift,
-  );
-  const merge = merged ? chooseMerge(options, method, grid, scale, shape, constants.shift) : undefined;
+  const smoothing = chooseSmoothing(options, method.tuning, scale, grid.regionSquare, constants.shift);
+  const merge = merged ? chooseMerge(options, method, grid, scale, shape, constants) : undefined;
   // One-pixel cells are their own clusters. VLFeat searches even then, unless every pixel was asked for.
-  const searches = grid.cellSize === 1 && !(method.vlfeat && !merge) ? 0 : (options.iterations ?? method.iterations);
-  const plan = { shape, options, attempt, method, grid, scale, scaling, constants, searches, merge, ...smoothing };
+  const searches =
+    product(grid.cell) === 1 && !(method.vlfeat && !merge) ? 0 : (options.iterations ?? method.iterations);
+  const weights = blurWeights(shape, byteChannels > 0, options.sigma);
+  const plan = {
+    shape,
+    options,
+    attempt,
+    method,
+    grid,
+    scale,
+    scaling,
+    weights,
+    constants,
+    searches,
+    merge,
+    ...smoothing,
+  };
   return options.stopAfter === undefined ? plan : stopAfter(options.stopAfter, plan);
 }
 

@@ -6,8 +6,8 @@ import type { Method } from './methods.js';
 /** Integer steps per unit of Lab at full precision: a and b then fill 15 bits. The tuned methods need half. */
 const FINEST_UNIT = 128;
 /** Scaled length of one cell, at most. A candidate is under four cells away, so offsets fit 14 bits. */
-const LONGEST_CELL = 4096;
-/** Bound on a squared raw distance; sRGB's is 1.1e9. With two squared offsets, a distance stays under 2^31. */
+export const LONGEST_CELL = 4096;
+/** Bound on a squared raw distance; sRGB's is 1.1e9. With three squared offsets, a distance stays under 2^31. */
 const COLOR_BUDGET = 2 ** 30;
 /** Above compactness 10, both tuned methods' pulls grow by this much per unit of stiffness: as SLIC's does at 40. */
 const STIFF_PULL = 2.7;

@@ -28,13 +28,13 @@ export function chooseSmoothing(
   { connectivity, minRegionSize }: SegmentOptions,
   tuning: Tuning | undefined,
   { unit, stiffness }: Scale,
-  meanArea: number,
+  regionSquare: number,
   shift: number,
 ): Smoothing {
   if (!tuning) return NO_SMOOTHING;
   const dial = Math.sqrt(stiffness);
   // Not `costUnit`: an edge may show in just one of many channels.
-  const gain = unit * Math.sqrt(Math.min(Math.sqrt(meanArea), LARGEST_SIDE) / USUAL_SIDE);
+  const gain = unit * Math.sqrt(Math.min(Math.sqrt(regionSquare), LARGEST_SIDE) / USUAL_SIDE);
   const steps = (units: number): number => Math.min(Math.ceil(units * gain), MOST_SMOOTHNESS);
   // On a lattice of every pixel, one more sweep stands in for `expand`.
   const sweeps = Math.round(tuning.sweeps * Math.min(Math.max(dial, 1), MOST_SWEEP_GAIN)) + (shift === 0 ? 1 : 0);

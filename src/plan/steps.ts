@@ -24,6 +24,7 @@ export function stopAfter<Plan extends Course>(step: StepName, plan: Plan): Plan
   if (step === 'smooth') return plan;
   if (step === 'merge') return { ...plan, ...NO_SMOOTHING };
   // In place, since a copy would have another hidden class in V8, and slow every stage.
-  Object.assign(plan.constants, { merged: 0, regionScale: plan.constants.clusterScale });
+  const { clusterScaleX: regionScaleX, clusterScaleY: regionScaleY, clusterScaleZ: regionScaleZ } = plan.constants;
+  Object.assign(plan.constants, { merged: 0, regionScaleX, regionScaleY, regionScaleZ });
   return { ...plan, searches, merge: undefined, sweeps: 0 };
 }

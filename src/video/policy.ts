@@ -50,13 +50,13 @@ export function steadyRanges(measured: readonly Range[], last: readonly Range[] 
 /** Frames with the same key belong to one video. Masks, missing pixels and ranges may differ. */
 export function videoKey({ shape, options }: Plan): string {
   const { method = 'fast', connectivity = true, superpixels, regionSize, compactness, minRegionSize, sigma } = options;
-  const choices = [method, connectivity, superpixels, regionSize, compactness, minRegionSize, sigma];
+  const choices = [method, connectivity, superpixels, regionSize, compactness, minRegionSize, sigma, shape.spacing];
   return JSON.stringify([shape.frameWidth, shape.frameHeight, shape.channels, shape.raw, choices]);
 }
 
 /** Frames with the same key leave clusters that mean the same. A mask's area and a range move harmless constants. */
 export function clusterKey({ constants }: Plan): string {
-  return JSON.stringify({ ...constants, speckArea: 0, regionScale: 0, zeroFirst: 0, zeroOthers: 0 });
+  return JSON.stringify({ ...constants, speckArea: 0, regionScaleX: 0, regionScaleY: 0, zeroFirst: 0, zeroOthers: 0 });
 }
 
 /** Carried regions need a merge that keeps their count, and cells that can be divided. Other clusters are tied to the grid. */

@@ -64,12 +64,12 @@ export function regionPatches(graph: PieceGraph, { count, regionOf }: Regions, {
 }
 
 /** Unmerged clusters are matched by their cells. */
-export function cellPatches({ width, height, columns, rows, cellSize }: Constants): Int32Array {
+export function cellPatches({ width, height, columns, rows, cellWidth, cellHeight }: Constants): Int32Array {
   const patches = new Int32Array(columns * rows * PATCH_FIELDS);
   for (let cell = 0, to = 0; to < patches.length; cell++, to += PATCH_FIELDS) {
-    patches[to + PATCH_X] = Math.min(((cell % columns) + 0.5) * cellSize, width - 1);
-    patches[to + PATCH_Y] = Math.min((Math.floor(cell / columns) + 0.5) * cellSize, height - 1);
-    patches[to + PATCH_SIDE] = Math.max(cellSize, 5);
+    patches[to + PATCH_X] = Math.min(((cell % columns) + 0.5) * cellWidth, width - 1);
+    patches[to + PATCH_Y] = Math.min((Math.floor(cell / columns) + 0.5) * cellHeight, height - 1);
+    patches[to + PATCH_SIDE] = Math.max(Math.min(cellWidth, cellHeight), 5);
   }
   return patches;
 }

@@ -72,8 +72,9 @@ export async function readBuffer(device, buffer, Type = Int32Array) {
 }
 
 /** What breaks contract 1, by a flood fill that shares nothing with the library; or undefined. */
-export function contractBreach({ labels, count, width, height }, mask) {
-  if (!(labels instanceof Int32Array) || labels.length !== width * height) return 'labels has the wrong type or length';
+export function contractBreach({ labels, count, width, height, depth = 1 }, mask) {
+  const plane = width * height;
+  if (!(labels instanceof Int32Array) || labels.length !== plane * depth) return 'labels has the wrong type or length';
   const seen = new Uint8Array(labels.length);
   const stack = new Int32Array(labels.length);
   let next = 0;
@@ -92,8 +93,10 @@ export function contractBreach({ labels, count, width, height }, mask) {
       const pixel = stack[--size];
       if (pixel % width > 0) visit(pixel - 1);
       if (pixel % width < width - 1) visit(pixel + 1);
-      if (pixel >= width) visit(pixel - width);
-      if (pixel + width < labels.length) visit(pixel + width);
+      if (pixel % plane >= width) visit(pixel - width);
+      if ((pixel % plane) + width < plane) visit(pixel + width);
+      if (pixel >= plane) visit(pixel - plane);
+      if (pixel + plane < labels.length) visit(pixel + plane);
     }
   }
   return next === count ? undefined : `count is ${count} but there are ${next} pieces`;

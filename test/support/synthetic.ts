@@ -45,6 +45,33 @@ export function patches(
   return { ...image, truth };
 }
 
+/** A volume of flat blobs, each the voxels nearest to a random point, with `truth` for which. */
+export function blobs(
+  width,
+  height,
+  depth,
+  { channels = 1, seed = 1, noise = 0.1, Type = Uint8Array, top = 255, count = 9 } = {},
+) {
+  const next = random(seed);
+  const points = Array.from({ length: count }, () => ({
+    at: [width * next(), height * next(), depth * next()],
+    color: Array.from({ length: channels }, next),
+  }));
+  const truth = new Int32Array(width * height * depth).map((_, voxel) => {
+    const [x, y, z] = [voxel % width, Math.floor(voxel / width) % height, Math.floor(voxel / (width * height))];
+    const squares = points.map(({ at }) => (x - at[0]) ** 2 + (y - at[1]) ** 2 + (z - at[2]) ** 2);
+    return squares.indexOf(Math.min(...squares));
+  });
+  const { data } = paint(
+    width,
+    height * depth,
+    channels,
+    (x, row, channel) => top * ((1 - noise) * points[truth[row * width + x]].color[channel] + noise * next()),
+    Type,
+  );
+  return { data, width, height, depth, channels, truth };
+}
+
 export function crop({ data, width, channels }, left, top, newWidth, newHeight) {
   return paint(
     newWidth,

@@ -18,23 +18,27 @@ test('every constant is a 32-bit integer, and no distance can overflow', () => {
   const job = fc.record({
     width: side,
     height: side,
+    depth: fc.constantFrom(1, 1, 2, 300),
+    spacing: fc.constantFrom([1, 1, 1], [1, 1, 4], [1e6, 1, 3], [2, 1e6, 1e6]),
     channels: fc.integer({ min: 1, max: 256 }),
     span: fc.constantFrom(1e-9, 1, 255, 1e12),
     compactness,
     superpixels: fc.integer({ min: 1, max: 5e4 }),
     method: fc.constantFrom(...METHODS),
   });
-  const holds = fc.property(job, ({ width, height, channels, span, ...options }) => {
+  const holds = fc.property(job, ({ width, height, depth, spacing, channels, span, ...options }) => {
+    fc.pre(width * height * depth <= 2 ** 28 && (depth === 1 || options.method !== 'vlfeat'));
     const { constants, scale } = makePlan(
-      { ...rgbaShape(width, height), raw: true, byteChannels: 0, channels, ranges: [[0, span]] },
+      { ...rgbaShape(width, height, depth, spacing), raw: true, byteChannels: 0, channels, ranges: [[0, span]] },
       { ...options, colorSpace: 'raw' },
     );
     for (const value of Object.values(constants)) expect(value | 0).toBe(value + 0);
     const steps = Math.round(scale.rawSteps);
     const color = channels * (constants.manhattan ? steps : steps * steps) * Math.max(constants.adaptiveGain, 1);
-    const offset = (4 * constants.cellSize * constants.clusterScale) / 65536;
+    const { cellWidth, cellHeight, cellDepth, clusterScaleX, clusterScaleY, clusterScaleZ } = constants;
+    const offset = Math.hypot(cellWidth * clusterScaleX, cellHeight * clusterScaleY, cellDepth * clusterScaleZ) / 16384;
     expect(steps).toBeLessThan(2 ** 15);
-    expect(color + 2 * offset * offset).toBeLessThan(2 ** 31);
+    expect(color + offset * offset).toBeLessThan(2 ** 31);
   });
   fc.assert(holds, { seed: 1, numRuns: 1500 });
 });

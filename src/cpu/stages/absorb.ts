@@ -1,20 +1,26 @@
 import { unite } from '../../base/union-find.js';
 import type { Constants } from '../../plan/constants.js';
 import type { RowsStep, Uses } from '../arrays.js';
+import { cellAt } from '../cells.js';
 import { contrast } from '../distance.js';
 import { fragmentRanges } from './pieces.js';
 
 /** Of the neighbours of `sample` in another subcluster, the one most like it; else `sample`. */
 function closestNeighbor(arrays: Uses<'features' | 'subclusters'>, sample: number): number {
   const { subclusters, features } = arrays;
-  const { latticeWidth, latticeHeight, channels, groups } = arrays.constants;
-  const column = sample % latticeWidth;
+  const { latticeWidth, latticeHeight, depth, channels, groups } = arrays.constants;
+  const plane = Math.imul(latticeWidth, latticeHeight);
+  const inSlice = depth > 1 ? sample % plane : sample;
+  const column = inSlice % latticeWidth;
   let least = 0x7fffffff;
   let closest = sample;
-  for (let side = 0; side < 4; side++) {
-    const neighbor = sample + (side === 0 ? -latticeWidth : side === 1 ? -1 : side === 2 ? 1 : latticeWidth);
-    if (neighbor < 0 || neighbor >= latticeWidth * latticeHeight) continue;
-    if ((side === 1 && column === 0) || (side === 2 && column === latticeWidth - 1)) continue;
+  // In raster order: the slice before, above, left, right, below, the slice after.
+  for (let side = depth > 1 ? -3 : -2, last = -side; side <= last; side += side === -1 ? 2 : 1) {
+    const axis = Math.abs(side);
+    const offset = Math.imul(side < 0 ? -1 : 1, axis === 1 ? 1 : axis === 2 ? latticeWidth : plane);
+    const place = (axis === 1 ? column : axis === 2 ? inSlice : sample) + offset;
+    if (place < 0 || place >= (axis === 1 ? latticeWidth : axis === 2 ? plane : plane * depth)) continue;
+    const neighbor = sample + offset;
     if (subclusters[neighbor] < 0 || subclusters[neighbor] === subclusters[sample]) continue;
     const gap = contrast(features, sample * 4 * groups, features, neighbor * 4 * groups, channels);
     if (gap >= least) continue;
@@ -26,9 +32,10 @@ function closestNeighbor(arrays: Uses<'features' | 'subclusters'>, sample: numbe
 
 type AbsorbArrays = 'features' | 'subclusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples';
 
-function cellOf({ latticeWidth, shift, cellSize, columns }: Constants, sample: number): number {
+function cellOf(constants: Constants, sample: number): number {
+  const { latticeWidth, latticeHeight } = constants;
   const row = (sample / latticeWidth) | 0;
-  return (((row << shift) / cellSize) | 0) * columns + ((((sample - row * latticeWidth) << shift) / cellSize) | 0);
+  return cellAt(constants, sample - row * latticeWidth, row % latticeHeight, (row / latticeHeight) | 0);
 }
 
 /** The piece that a speck joins, which is itself if it stays. */

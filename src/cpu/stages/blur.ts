@@ -10,24 +10,29 @@ interface Blur {
   target: Uint8Array | Uint16Array;
   sourceWords: Int32Array;
   targetWords: Int32Array;
-  vertical: boolean;
+  /** Pixels from one tap to the next. */
+  jump: number;
+  weights: Int32Array;
 }
 
-/** Levels have 15 bits, so the sums stay under 2^31. */
+/** `along` is the row's place on the axis, which has `size` pixels; -1 if the row lies along it. Levels have 15 bits, so the sums stay under 2^31. */
 function blurWithGaps(
-  { constants, mask, weights }: Uses<'mask' | 'weights'>,
-  { source, target, vertical }: Blur,
-  y: number,
+  { constants, mask }: Uses<'mask'>,
+  { source, target, jump, weights }: Blur,
+  row: number,
+  along: number,
+  size: number,
   start: number,
   end: number,
 ): void {
-  const { width, height, masked, blurRadius: radius } = constants;
+  const { width, masked } = constants;
+  const radius = weights.length >> 1;
   const stride = 4 * constants.groups;
-  const jump = vertical ? width : 1;
   for (let x = start; x < end; x++) {
-    const pixel = y * width + x;
-    const first = Math.max(radius - (vertical ? y : x), 0);
-    const last = radius + Math.min(radius, vertical ? height - 1 - y : width - 1 - x);
+    const pixel = row * width + x;
+    const place = along < 0 ? x : along;
+    const first = Math.max(radius - place, 0);
+    const last = radius + Math.min(radius, size - 1 - place);
     for (let group = 0; group < stride; group += 4) {
       let total = 0;
       let one = 0;
@@ -55,13 +60,7 @@ function blurWithGaps(
 }
 
 /** The same where every tap counts. It takes two levels to a word, and adds the taps on either side before weighing them. */
-function blurLevels(
-  { sourceWords: words, target }: Blur,
-  weights: Int32Array,
-  start: number,
-  end: number,
-  jump: number,
-): void {
+function blurLevels({ sourceWords: words, target, weights }: Blur, start: number, end: number, jump: number): void {
   const radius = weights.length >> 1;
   const share = 1 / weights.reduce((sum, weight) => sum + weight);
   for (let at = start | 0; at < end; at = (at + 2) | 0) {
@@ -93,13 +92,7 @@ function blurLevels(
 const OUTER_BYTES = 0xff00ff;
 
 /** The same for opaque bytes, whose weights sum to 256. Two taps each way are spelt out, which is most of them. */
-function blurBytes(
-  { sourceWords: words, targetWords }: Blur,
-  weights: Int32Array,
-  start: number,
-  end: number,
-  jump: number,
-): void {
+function blurBytes({ sourceWords: words, targetWords, weights }: Blur, start: number, end: number, jump: number): void {
   const radius = weights.length >> 1;
   const own = weights[radius];
   const first = weights[radius + 1];
@@ -132,31 +125,28 @@ function blurBytes(
   }
 }
 
-/** Gaussian smoothing, across in phase 0 and down in phase 1. Masked pixels and the outside carry no weight. */
-export const blur: RowsStep<'converted' | 'halfway' | 'mask' | 'weights'> = (arrays, { phase }, firstRow, endRow) => {
-  const { width, height, groups, masked, byteChannels, blurRadius: radius } = arrays.constants;
-  const vertical = phase === 1;
+/** Gaussian smoothing along the axis `phase`. Masked pixels and the outside carry no weight. */
+export const blur: RowsStep<'converted' | 'halfway' | 'mask' | 'weights'> = (arrays, pass, firstRow, endRow) => {
+  const { phase: axis, reach: radius, swapped } = pass;
+  const { width, height, depth, groups, masked, byteChannels, blurRadius } = arrays.constants;
+  const pixels = width * height * depth;
   const stride = byteChannels ? 1 : 2 * groups;
-  const buffers = vertical ? [arrays.halfway, arrays.converted] : [arrays.converted, arrays.halfway];
-  const [sourceWords, targetWords] = buffers.map((bytes) => viewOf(Int32Array, bytes, width * height * stride));
+  const buffers = swapped ? [arrays.converted, arrays.halfway] : [arrays.halfway, arrays.converted];
+  const [sourceWords, targetWords] = buffers.map((bytes) => viewOf(Int32Array, bytes, pixels * stride));
   const [source, target] = buffers.map((bytes) =>
-    byteChannels ? bytes : viewOf(Uint16Array, bytes, 4 * groups * width * height),
+    byteChannels ? bytes : viewOf(Uint16Array, bytes, 4 * groups * pixels),
   );
-  const job = { source, target, sourceWords, targetWords, vertical };
-  const weights = arrays.weights.subarray(0, 2 * radius + 1);
-  for (let y = firstRow; y < endRow; y++) {
-    const hasGaps = masked || (vertical ? y < radius || y + radius >= height : width <= 2 * radius);
-    const left = hasGaps ? width : vertical ? 0 : radius;
+  const weights = arrays.weights.subarray(axis * (2 * blurRadius + 1)).subarray(0, 2 * radius + 1);
+  const size = [width, height, depth][axis];
+  const job = { source, target, sourceWords, targetWords, jump: [1, width, width * height][axis], weights };
+  for (let row = firstRow; row < endRow; row++) {
+    const along = axis === 0 ? -1 : axis === 1 ? row % height : (row / height) | 0;
+    const hasGaps = masked || (axis ? along < radius || along + radius >= size : width <= 2 * radius);
+    const left = hasGaps ? width : axis ? 0 : radius;
     const right = hasGaps ? width : width - left;
-    if (!hasGaps)
-      (byteChannels ? blurBytes : blurLevels)(
-        job,
-        weights,
-        (y * width + left) * stride,
-        (y * width + right) * stride,
-        (vertical ? width : 1) * stride,
-      );
-    blurWithGaps(arrays, job, y, 0, left);
-    blurWithGaps(arrays, job, y, right, width);
+    const [start, end] = [(row * width + left) * stride, (row * width + right) * stride];
+    if (!hasGaps) (byteChannels ? blurBytes : blurLevels)(job, start, end, job.jump * stride);
+    blurWithGaps(arrays, job, row, along, size, 0, left);
+    blurWithGaps(arrays, job, row, along, size, right, width);
   }
 };

@@ -1,11 +1,12 @@
 import { viewOf } from '../../base/arrays.js';
+import { pixelCount } from '../../base/options.js';
 import type { Samples } from '../../base/types.js';
 import { asBytes } from '../../input/raw-image.js';
 import { levelOf, SAMPLE_TYPES } from '../../plan/conversion.js';
 import { OPAQUE_LEVEL, SCALING_FIELDS } from '../../plan/layout.js';
 import type { RowsStep, Uses } from '../arrays.js';
 
-type ConvertArrays = 'samples' | 'scaling' | 'converted';
+type ConvertArrays = 'samples' | 'scaling' | 'converted' | 'halfway';
 
 /** A constant of this module, which V8 inlines without a check. */
 const toLevel = levelOf;
@@ -21,7 +22,7 @@ function convertChannel(
   to: number,
 ): void {
   const step = constants.sampleChannels | 0;
-  const stride = (4 * constants.groups) | 0;
+  const stride = constants.levelLanes | 0;
   const [halfLow, gain, top] = scaling.subarray(SCALING_FIELDS * channel);
   for (let at = from | 0, into = to | 0; at < stop; at = (at + step) | 0, into = (into + stride) | 0)
     target[into] = toLevel(samples[at], halfLow, gain, top);
@@ -91,7 +92,7 @@ function blendAlpha(
   start: number,
   end: number,
 ): void {
-  const { sampleChannels, bands, channels, groups, groundLevel } = constants;
+  const { sampleChannels, bands, channels, levelLanes, groundLevel } = constants;
   const [halfLow, gain, top] = scaling.subarray(SCALING_FIELDS * bands);
   let surelyOpaque = Infinity;
   for (
@@ -102,21 +103,22 @@ function blendAlpha(
     if (samples[from] >= surelyOpaque) continue;
     const alpha = toLevel(samples[from], halfLow, gain, top);
     if (alpha === OPAQUE_LEVEL) surelyOpaque = samples[from];
-    for (let to = 4 * groups * pixel; to < 4 * groups * pixel + channels; to++)
+    for (let to = levelLanes * pixel; to < levelLanes * pixel + channels; to++)
       target[to] = (target[to] * alpha + groundLevel * (OPAQUE_LEVEL - alpha) + OPAQUE_LEVEL / 2) / OPAQUE_LEVEL;
   }
 }
 
 /** Makes opaque RGBA bytes or 16-bit levels of any samples. Grey fills three channels, and the padding of levels is zero. */
-export const convert: RowsStep<ConvertArrays> = (arrays, _pass, firstRow, endRow) => {
-  const { converted, scaling, constants } = arrays;
-  const { width, height, sampleType, sampleChannels, bands, channels, groups, byteChannels, hasAlpha } = constants;
-  const samples = viewOf<Samples>(SAMPLE_TYPES[sampleType], arrays.samples, width * height * sampleChannels);
+export const convert: RowsStep<ConvertArrays> = (arrays, { swapped }, firstRow, endRow) => {
+  const { scaling, constants } = arrays;
+  const converted = swapped ? arrays.halfway : arrays.converted;
+  const pixels = pixelCount(constants);
+  const { width, sampleType, sampleChannels, bands, channels, levelLanes: stride, byteChannels, hasAlpha } = constants;
+  const samples = viewOf<Samples>(SAMPLE_TYPES[sampleType], arrays.samples, pixels * sampleChannels);
   const [start, end] = [firstRow * width, endRow * width];
   const hasOneRange = scaling
     .subarray(0, SCALING_FIELDS * bands)
     .every((value, at) => value === scaling[at % SCALING_FIELDS]);
-  const stride = 4 * groups;
   const target = byteChannels ? converted : viewOf(Uint16Array, converted, end * stride);
   const isRgba = sampleType === 0 && sampleChannels === 4 && scaling[0] === 0 && scaling[1] === 2;
   if (
@@ -128,7 +130,7 @@ export const convert: RowsStep<ConvertArrays> = (arrays, _pass, firstRow, endRow
     return;
   if (byteChannels && hasOneRange) {
     // The table is worth making for an image that is larger than it.
-    const looksUp = constants.sampleBytes <= 2 && width * height >= 256 ** constants.sampleBytes;
+    const looksUp = constants.sampleBytes <= 2 && pixels >= 256 ** constants.sampleBytes;
     if (looksUp) fillByteTable(arrays);
     (looksUp ? lookUpWords : computeWords)(
       samples,

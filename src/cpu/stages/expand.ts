@@ -2,7 +2,7 @@ import { CENTER_COLOR, FAR_VOTE, NEAR_VOTE, OWN_VOTE, SIDE_BITS, VOTE_SHIFT } fr
 import type { Pass } from '../../plan/passes.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { type DoubtArrays, gapBetween, NO_COLOR, noteDoubt, settle } from '../doubts.js';
-import { type Level, levelsOf } from '../levels.js';
+import { type Level, type LevelArrays, levelsOf } from '../levels.js';
 import { clearMoves, countBits, findBorderCells, listMove, ringOf, sideOffset, takeInnerTurns } from '../moves.js';
 
 // A parent's children are numbered 0 to 3 in raster order. A doubt's two spare bits hold the side of its rival.
@@ -162,7 +162,7 @@ function copyParents(from: Level, { labels, width, height }: Level, row: number)
  * Doubles the resolution. A new cell that faces another region weighs it against its own, by its middle pixel's
  * colour and by a vote of the 3 x 3 parents around it. The vote alone draws smooth curves.
  */
-export const expand: RowsStep<DoubtArrays | 'labels' | 'draft' | 'blocks' | 'moves' | 'band'> = (
+export const expand: RowsStep<DoubtArrays | LevelArrays | 'blocks' | 'moves' | 'band'> = (
   arrays,
   pass,
   firstRow,

@@ -2,9 +2,10 @@ import { CENTER_COLOR, COUNT_DISTANCES, MASKED } from '../../plan/layout.js';
 import type { Pass } from '../../plan/passes.js';
 import { moveSample } from '../accumulate.js';
 import type { RowsStep, Uses } from '../arrays.js';
-import { any, colorGap, completeGap, spaceGap } from '../distance.js';
+import { cellAt } from '../cells.js';
+import { any, colorGap, completeGap, depthGap, spaceGap } from '../distance.js';
 
-type FillArrays = Uses<'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'blocks' | 'undecided'>;
+type FillArrays = Uses<'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'blocks' | 'undecided' | 'slice'>;
 
 /**
  * Lists the left column of each block in which anything differs from the top left corner: the other
@@ -44,11 +45,10 @@ function findBlocks(
 
 /** Gives a sample its cluster. With every corner masked, its own cell takes it. */
 function commit(arrays: FillArrays, pass: Pass, column: number, row: number, chosen: number): void {
-  const { latticeWidth, shift, cellSize, columns } = arrays.constants;
+  const { latticeWidth } = arrays.constants;
   const old = arrays.clusters[row * latticeWidth + column];
   if (old === MASKED || (pass.warm && old >= 0)) return;
-  const cluster =
-    chosen >= 0 ? chosen : (((row << shift) / cellSize) | 0) * columns + (((column << shift) / cellSize) | 0);
+  const cluster = chosen >= 0 ? chosen : cellAt(arrays.constants, column, row, arrays.slice);
   arrays.clusters[row * latticeWidth + column] = cluster;
   if (pass.accumulate) moveSample(arrays, old, cluster, column, row);
 }
@@ -81,12 +81,14 @@ function fillSamples(
   below: number,
 ): void {
   const { clusters, centers, features, constants } = arrays;
-  const { latticeWidth, latticeHeight, shift, clusterScale } = constants;
+  const { latticeWidth, latticeHeight, shift, clusterScaleX, clusterScaleY } = constants;
+  const z = Math.imul(arrays.slice, constants.clusterScaleZ);
+  const isDeep = constants.depth > 1;
   const manhattan = constants.manhattan !== 0;
   const plain = constants.channels <= 3 && constants.adaptiveGain === 0;
   const stride = 4 * constants.groups;
   const row = top + below;
-  const y = Math.imul(row << shift, clusterScale);
+  const y = Math.imul(row << shift, clusterScaleY);
   const toBottom = row + below < latticeHeight ? 2 * below * latticeWidth : 0;
   const isMiddle = right > 0 && below > 0;
   let distances = 0;
@@ -110,14 +112,15 @@ function fillSamples(
       const one = features[at];
       const two = features[at | 1];
       const three = features[at | 2];
-      const x = Math.imul(column << shift, clusterScale);
+      const x = Math.imul(column << shift, clusterScaleX);
       let least = 0x7fffffff;
       for (let cluster = nearest; ; pending &= pending - 1) {
         if (cluster >= 0) {
           const center = Math.imul(cluster, CENTER_COLOR + stride);
           let gap = colorGap(centers, center, one, two, three, manhattan);
           if (!plain) gap = completeGap(arrays, gap, center, at);
-          const gain = (gap + spaceGap(centers, center, x, y, manhattan) - least) | 0;
+          const gain =
+            (gap + spaceGap(centers, center, x, y, depthGap(centers, center, z, isDeep), manhattan) - least) | 0;
           least = (least + (gain & (gain >> 31))) | 0;
           nearest ^= (nearest ^ cluster) & (gain >> 31);
           distances++;

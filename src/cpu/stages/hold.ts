@@ -14,7 +14,7 @@ import { contrast, magnitude } from '../distance.js';
 
 /** Takes a tile's samples out of their clusters and gives them the new frame's features. */
 function release(
-  arrays: Uses<'features' | 'fresh' | 'clusters' | 'mask' | 'sums'>,
+  arrays: Uses<'features' | 'fresh' | 'clusters' | 'mask' | 'sums' | 'slice'>,
   left: number,
   top: number,
   right: number,
@@ -54,7 +54,7 @@ function isNearChange({ tiles, constants }: Uses<'tiles'>, column: number, row: 
  * A tile that differs from its held features by no more than noise keeps them, and its labels,
  * unless a tile beside it changed in the last frame: faint edges move along with strong ones.
  */
-export const hold: RowsStep<'features' | 'fresh' | 'clusters' | 'mask' | 'sums' | 'tiles' | 'counters'> = (
+export const hold: RowsStep<'features' | 'fresh' | 'clusters' | 'mask' | 'sums' | 'slice' | 'tiles' | 'counters'> = (
   arrays,
   pass,
   firstRow,

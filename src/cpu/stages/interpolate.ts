@@ -3,7 +3,7 @@ import type { Pass } from '../../plan/passes.js';
 import type { RowsStep, Uses } from '../arrays.js';
 import { any } from '../distance.js';
 import { type DoubtArrays, gapBetween, NO_COLOR, noteDoubt, settle } from '../doubts.js';
-import { type Levels, levelsOf } from '../levels.js';
+import { type LevelArrays, type Levels, levelsOf } from '../levels.js';
 
 /** Gives a row's children their parents' regions. Lists the parents that differ from one to the right or below, and counts them. */
 function findBlocks({ from, to }: Levels, row: number, blocks: Int32Array): number {
@@ -117,7 +117,7 @@ function choose(arrays: Uses<DoubtArrays>, pass: Pass, { to }: Levels, row: numb
  * the region of a 4-neighbour, so regions stay in one piece. Failing colour, the pixel between two parents takes the
  * lower region, and the middle of four takes the higher where the border bends: that draws straight diagonals.
  */
-export const interpolate: RowsStep<DoubtArrays | 'labels' | 'draft' | 'blocks'> = (arrays, pass, firstRow, endRow) => {
+export const interpolate: RowsStep<DoubtArrays | LevelArrays | 'blocks'> = (arrays, pass, firstRow, endRow) => {
   const levels = levelsOf(arrays, pass);
   for (let row = firstRow; row < endRow; row++) {
     const blocks = findBlocks(levels, row, arrays.blocks);

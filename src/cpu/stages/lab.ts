@@ -142,14 +142,19 @@ function probedRowFromBytes(arrays: Uses<'bytes' | 'blocks' | 'mask'>, features:
 }
 
 function rowFromLevels({ levels, constants }: Uses<'levels'>, features: Uint16Array, row: number): void {
-  const length = 4 * constants.groups * constants.width;
-  features.set(levels.subarray(row * length, (row + 1) * length), row * length);
+  const length = constants.levelLanes * constants.width;
+  const [start, end] = [row * length, (row + 1) * length];
+  if (constants.levelLanes > 1) features.set(levels.subarray(start, end), start);
+  else {
+    features.fill(0, 4 * start, 4 * end);
+    for (let pixel = start; pixel < end; pixel++) features[pixel << 2] = levels[pixel];
+  }
 }
 
-/** 1 unless the groups of four levels at `at` and `middle` are alike. */
-const isUnlike = (levels: Uint16Array, at: number, middle: number, limit: number): number => {
+/** 1 unless the groups of levels at `at` and `middle` are alike. */
+const isUnlike = (levels: Uint16Array, at: number, middle: number, limit: number, lanes: number): number => {
   let beyond = 0;
-  for (let lane = 0; lane < 4; lane++) {
+  for (let lane = 0; lane < lanes; lane++) {
     const gap = levels[at + lane] - levels[middle + lane];
     beyond |= (gap + limit) | (limit - 1 - gap);
   }
@@ -161,31 +166,32 @@ const sums = /* @__PURE__ */ new Int32Array(8);
 
 function probedRowFromLevels(arrays: Uses<'levels' | 'blocks' | 'mask'>, features: Uint16Array, row: number): void {
   const { levels, blocks, constants } = arrays;
-  const { width, height, probes, latticeWidth, likeLimit, plainOffset } = constants;
+  const { width, height, probes, latticeWidth, likeLimit, plainOffset, levelLanes } = constants;
+  const lanes = Math.min(levelLanes, 4);
   const stride = 4 * constants.groups;
   blocks.fill(1, 0, latticeWidth);
   const y = probeAt(constants, row, probes >> 1, height);
   for (let column = 0; column < latticeWidth; column++) {
     const x = probeAt(constants, column, probes >> 1, width);
     for (let group = 0; group < stride; group += 4) {
-      const middle = (y * width + x) * stride + group;
+      const middle = (y * width + x) * levelLanes + group;
       for (let lane = 0; lane < 8; lane++) sums[lane] = 0;
       let unlike = 0;
       for (let probe = 0; probe < probes * probes; probe++) {
-        const at = probePixel(constants, column, row, probe) * stride + group;
-        const weight = isUnlike(levels, at, middle, likeLimit);
-        for (let lane = 0; lane < 4; lane++) sums[4 * weight + lane] += levels[at + lane];
+        const at = probePixel(constants, column, row, probe) * levelLanes + group;
+        const weight = isUnlike(levels, at, middle, likeLimit, lanes);
+        for (let lane = 0; lane < lanes; lane++) sums[4 * weight + lane] += levels[at + lane];
         unlike += weight;
       }
       let around = 0;
       for (let place = 0; place < 9 && unlike > 0; place++)
-        around += isUnlike(levels, pixelAround(arrays, x, y, place) * stride + group, middle, likeLimit);
+        around += isUnlike(levels, pixelAround(arrays, x, y, place) * levelLanes + group, middle, likeLimit, lanes);
       const isThin = unlike > 0 && around <= MOST_UNLIKE_AROUND;
       const to = (row * latticeWidth + column) * stride + group;
       for (let lane = 0; lane < 4; lane++) {
         features[to + lane] = isThin
           ? sums[4 + lane] / unlike
-          : (sums[lane] + unlike * levels[middle + lane]) >> probes;
+          : (sums[lane] + (lane < lanes ? unlike * levels[middle + lane] : 0)) >> probes;
         if (plainOffset) features[to + plainOffset * stride + lane] = (sums[lane] + sums[4 + lane]) >> probes;
       }
     }

@@ -7,6 +7,7 @@ import {
   SUM_COUNT,
   SUM_X,
   SUM_Y,
+  SUM_Z,
   sumStride,
 } from '../../plan/layout.js';
 import { gatherSums, type RowsStep, type Uses } from '../arrays.js';
@@ -23,7 +24,9 @@ const textureOf = (one: number, other: number, limit: number): number => {
 
 function measureRow(arrays: Uses<'features' | 'pieceOf' | 'parents' | 'pieceSums'>, row: number): void {
   const { pieceOf, parents, features, pieceSums: sums } = arrays;
-  const { latticeWidth, shift, channels, groups, textureLimit } = arrays.constants;
+  const { latticeWidth, latticeHeight, shift, channels, groups, textureLimit } = arrays.constants;
+  const y = (row % latticeHeight) << shift;
+  const slice = (row / latticeHeight) | 0;
   const fields = sumStride(channels);
   const stride = 4 * groups;
   const rowStart = row * latticeWidth;
@@ -54,7 +57,8 @@ function measureRow(arrays: Uses<'features' | 'pieceOf' | 'parents' | 'pieceSums
     sums[to + PIECE_TEXTURE] += texture;
     sums[to + SUM_COUNT] += length;
     sums[to + SUM_X] += length * (1 << shift) * (start - rowStart + (length - 1) * 0.5);
-    sums[to + SUM_Y] += length * (row << shift);
+    sums[to + SUM_Y] += length * y;
+    if (slice > 0) sums[to + SUM_Z] += length * slice;
     sums[to + SUM_COLOR] += first;
     if (channels > 1) sums[to + SUM_COLOR + 1] += second;
     if (channels > 2) sums[to + SUM_COLOR + 2] += third;
@@ -88,15 +92,15 @@ export const measure: RowsStep<'features' | 'pieceOf' | 'parents' | 'pieceSums'>
   for (let row = firstRow; row < endRow; row++) measureRow(arrays, row);
 };
 
-/** Adds up the threads' sums, and notes what lies at each piece's first sample. */
+/** Adds up the threads' sums, and in 2-D notes what lies at each piece's first sample. */
 export function finishPieces(
   arrays: Uses<'clusters' | 'pieceOf' | 'firstSamples' | 'pieceSums' | 'counters' | 'threads'>,
 ): void {
   const { clusters, pieceOf, firstSamples, pieceSums, counters } = arrays;
-  const { latticeWidth, channels, vlfeat } = arrays.constants;
+  const { latticeWidth, channels, vlfeat, depth } = arrays.constants;
   const fields = sumStride(channels);
   gatherSums(arrays.threads, 'pieceSums', 0, counters[COUNT_PIECES] * fields);
-  for (let piece = 0; piece < counters[COUNT_PIECES]; piece++) {
+  for (let piece = 0; depth === 1 && piece < counters[COUNT_PIECES]; piece++) {
     const sample = firstSamples[piece];
     pieceSums[piece * fields + PIECE_CLUSTER] = clusters[sample];
     if (!vlfeat) continue;

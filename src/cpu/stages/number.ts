@@ -8,6 +8,7 @@ function labelOf(arrays: Uses<'order' | 'counters'>, region: number): number {
   return arrays.order[region];
 }
 
+/** `labels` may be `output` itself. */
 function numberRegions(arrays: Uses<'order' | 'counters'>, labels: Int32Array, output: Int32Array): void {
   const { order } = arrays;
   const end = labels.length | 0;
@@ -24,11 +25,13 @@ function numberRegions(arrays: Uses<'order' | 'counters'>, labels: Int32Array, o
       const second = order[two];
       const third = order[three];
       const fourth = order[four];
-      output[pixel] = first;
-      output[(pixel + 1) | 0] = second;
-      output[(pixel + 2) | 0] = third;
-      output[(pixel + 3) | 0] = fourth;
-      if ((first | second | third | fourth) >= 0) continue;
+      if ((first | second | third | fourth) >= 0) {
+        output[pixel] = first;
+        output[(pixel + 1) | 0] = second;
+        output[(pixel + 2) | 0] = third;
+        output[(pixel + 3) | 0] = fourth;
+        continue;
+      }
     }
     for (let at = pixel; at < pixel + 4; at++) output[at] = labelOf(arrays, labels[at]);
   }
@@ -38,14 +41,16 @@ function numberRegions(arrays: Uses<'order' | 'counters'>, labels: Int32Array, o
 /** Writes the final labels: regions in raster order of their first pixel, or clusters as they are. */
 export const number: RowsStep<'labels' | 'output' | 'order' | 'counters'> = (arrays, _pass, firstRow, endRow) => {
   const { labels, output } = arrays;
-  const { width, height, left, top, frameWidth, merged } = arrays.constants;
+  const { width, height, depth, left, top, front, frameWidth, frameHeight, merged } = arrays.constants;
   if (firstRow === 0) arrays.order.fill(-1);
-  if (firstRow === 0 && width * height < output.length) output.fill(MASKED);
+  if (firstRow === 0 && width * height * depth < output.length) output.fill(MASKED);
   // Rows that fill the frame lie end to end, and go together.
-  const rows = width === frameWidth ? endRow - firstRow : 1;
+  const rows = width === frameWidth && (depth === 1 || height === frameHeight) ? endRow - firstRow : 1;
   for (let row = firstRow; row < endRow; row += rows) {
     const regions = labels.subarray(row * width, (row + rows) * width);
-    const target = output.subarray((top + row) * frameWidth + left);
+    const target = output.subarray(
+      ((front + ((row / height) | 0)) * frameHeight + top + (row % height)) * frameWidth + left,
+    );
     if (merged) numberRegions(arrays, regions, target);
     else target.set(regions);
   }

@@ -9,7 +9,7 @@ type FragmentArrays = Pick<
   Arrays,
   'subclusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'fragmentCounts' | 'band'
 > & {
-  constants: Pick<Constants, 'latticeWidth'>;
+  constants: Pick<Constants, 'latticeWidth'> & Partial<Pick<Constants, 'latticeHeight'>>;
 };
 
 /** Each band's fragments, first and end. They are numbered from its first sample, so all are in raster order. */
@@ -24,20 +24,21 @@ export function fragmentsBefore({ fragmentCounts }: Uses<'fragmentCounts'>, band
   return fragmentCounts.subarray(0, band).reduce((sum, count) => sum + count, 0);
 }
 
-/** Finds the 4-connected pieces of each subcluster as sets of fragments: a run joins the runs above it, or starts one. */
+/** Finds the 4-connected pieces of each subcluster in each slice, as sets of fragments: a run joins the runs above it, or starts one. */
 export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: number, endRow: number): void {
   const { subclusters, pieceOf, parents, areas, firstSamples } = arrays;
-  const { latticeWidth } = arrays.constants;
+  const { latticeWidth, latticeHeight = endRow } = arrays.constants;
   const { index, firstRow: topRow } = arrays.band;
   let next = (topRow * latticeWidth + (firstRow > topRow ? arrays.fragmentCounts[index] : 0)) | 0;
   for (let row = firstRow; row < endRow; row++) {
     const rowEnd = (row + 1) * latticeWidth;
+    const hasAbove = row > topRow && row % latticeHeight !== 0;
     for (let start = row * latticeWidth, end = start; start < rowEnd; start = end) {
       const cluster = subclusters[start];
       let fragment = MASKED;
       let lastAbove = MASKED;
       do {
-        if (row > topRow && subclusters[end - latticeWidth] === cluster && pieceOf[end - latticeWidth] !== lastAbove) {
+        if (hasAbove && subclusters[end - latticeWidth] === cluster && pieceOf[end - latticeWidth] !== lastAbove) {
           lastAbove = pieceOf[end - latticeWidth];
           fragment = fragment < 0 ? lastAbove : unite(parents, fragment, lastAbove);
         }
@@ -58,23 +59,27 @@ export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: num
   arrays.fragmentCounts[index] = next - topRow * latticeWidth;
 }
 
-/** Unites the fragments that meet across the top edge of each band. */
-export function joinBands({
-  subclusters,
-  pieceOf,
-  parents,
-  bands,
-  constants,
-}: Uses<'subclusters' | 'pieceOf' | 'parents' | 'bands'>): void {
-  const { latticeWidth } = constants;
-  for (const band of bands.slice(1)) {
-    const start = band.firstRow * latticeWidth;
-    for (let sample = start; sample < start + latticeWidth; sample++) {
-      const above = sample - latticeWidth;
-      const repeats =
-        sample > start && pieceOf[sample] === pieceOf[sample - 1] && pieceOf[above] === pieceOf[above - 1];
-      if (!repeats && subclusters[sample] !== MASKED && subclusters[sample] === subclusters[above])
-        unite(parents, pieceOf[sample], pieceOf[above]);
-    }
+/** Unites the fragments of the samples from `start` to `end` with those of their subclusters that lie `offset` before. */
+export function joinAcross(
+  { subclusters, pieceOf, parents }: Pick<Arrays, 'subclusters' | 'pieceOf' | 'parents'>,
+  start: number,
+  end: number,
+  offset: number,
+): void {
+  let [lastOwn, lastOther] = [MASKED, MASKED];
+  for (let sample = start | 0; sample < end; sample++) {
+    const own = pieceOf[sample];
+    const other = pieceOf[(sample - offset) | 0];
+    if (own === lastOwn && other === lastOther) continue;
+    if (own !== MASKED && subclusters[sample] === subclusters[(sample - offset) | 0]) unite(parents, own, other);
+    lastOwn = own;
+    lastOther = other;
   }
+}
+
+/** Unites the fragments that meet across the top edge of each band. */
+export function joinBands(arrays: Uses<'subclusters' | 'pieceOf' | 'parents' | 'bands'>): void {
+  const { latticeWidth } = arrays.constants;
+  for (const { firstRow } of arrays.bands.slice(1))
+    joinAcross(arrays, firstRow * latticeWidth, (firstRow + 1) * latticeWidth, latticeWidth);
 }

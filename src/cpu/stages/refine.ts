@@ -1,11 +1,11 @@
 import { CENTER_COLOR, CENTER_SHIFT, LOOSE_BITS, MASKED, SIDE_BITS } from '../../plan/layout.js';
 import type { Pass } from '../../plan/passes.js';
 import type { RowsStep, Uses } from '../arrays.js';
-import { colorGap, furtherGap, spaceGap } from '../distance.js';
-import { type Level, levelsOf } from '../levels.js';
+import { colorGap, depthGap, furtherGap, spaceGap } from '../distance.js';
+import { type Level, type LevelArrays, levelsOf } from '../levels.js';
 import { clearMoves, countBits, findBorderCells, listMove, ringOf, sideOffset, takeInnerTurns } from '../moves.js';
 
-type RefineArrays = 'features' | 'clusters' | 'regionCenters' | 'moves' | 'blocks' | 'undecided' | 'terms';
+type RefineArrays = 'features' | 'clusters' | 'regionCenters' | 'moves' | 'blocks' | 'undecided' | 'terms' | 'slice';
 
 /**
  * Lists in `undecided` each border sample's move to the region that holds most of its neighbours, the first
@@ -49,29 +49,41 @@ function findRivals(arrays: Uses<RefineArrays>, from: Level, row: number, warm: 
 
 function decide(
   arrays: Uses<RefineArrays>,
-  { labels, width, listLength }: Level,
+  { labels, width, listLength, adjacent }: Level,
   row: number,
   count: number,
   { smoothness, margin }: Pass,
 ) {
   const { features, clusters, regionCenters, moves, undecided, terms } = arrays;
-  const { shift, channels, groups, regionScale } = arrays.constants;
+  const { shift, channels, groups, regionScaleX, regionScaleY, regionScaleZ, sliceVotes } = arrays.constants;
+  const z = Math.imul(arrays.slice, regionScaleZ);
+  const isDeep = adjacent.length > 0;
   const stride = groups << 2;
-  const y = Math.imul(row << shift, regionScale);
+  const y = Math.imul(row << shift, regionScaleY);
   for (let index = 0; index < count; index++) {
     const move = undecided[index];
     const sample = (Math.imul(row, width) + (move >> 2)) | 0;
-    const own = Math.imul(labels[sample], CENTER_COLOR + stride);
-    const rival = Math.imul(labels[(sample + sideOffset(move & 3, width)) | 0], CENTER_COLOR + stride);
+    const ownRegion = labels[sample];
+    const rivalRegion = labels[(sample + sideOffset(move & 3, width)) | 0];
+    const own = Math.imul(ownRegion, CENTER_COLOR + stride);
+    const rival = Math.imul(rivalRegion, CENTER_COLOR + stride);
+    let votes = terms[index];
+    for (let other = 0; other < adjacent.length; other++) {
+      const region = adjacent[other][sample];
+      votes = (votes + Math.imul(sliceVotes, +(region === ownRegion) - +(region === rivalRegion))) | 0;
+    }
     const at = Math.imul(sample, stride);
     const first = features[at];
     const second = features[at | 1];
     const third = features[at | 2];
-    const x = Math.imul((move >> 2) << shift, regionScale);
+    const x = Math.imul((move >> 2) << shift, regionScaleX);
     const toRival =
-      colorGap(regionCenters, rival, first, second, third, true) + spaceGap(regionCenters, rival, x, y, true);
-    const toOwn = colorGap(regionCenters, own, first, second, third, true) + spaceGap(regionCenters, own, x, y, true);
-    let balance = (Math.imul(terms[index], smoothness) + toRival - toOwn) | 0;
+      colorGap(regionCenters, rival, first, second, third, true) +
+      spaceGap(regionCenters, rival, x, y, depthGap(regionCenters, rival, z, isDeep), true);
+    const toOwn =
+      colorGap(regionCenters, own, first, second, third, true) +
+      spaceGap(regionCenters, own, x, y, depthGap(regionCenters, own, z, isDeep), true);
+    let balance = (Math.imul(votes, smoothness) + toRival - toOwn) | 0;
     if (margin !== 0 && (clusters[sample] & LOOSE_BITS) === 0) balance += margin;
     if (channels > 3)
       balance +=
@@ -81,13 +93,14 @@ function decide(
 }
 
 /** Each sample on a border weighs its region against the one that holds most of its neighbours. */
-export const refine: RowsStep<RefineArrays | 'labels' | 'draft' | 'band'> = (arrays, pass, firstRow, endRow) => {
-  const { from, to } = levelsOf(arrays, pass);
+export const refine: RowsStep<RefineArrays | LevelArrays | 'band'> = (arrays, pass, firstRow, endRow) => {
+  const levels = levelsOf(arrays, pass);
+  const { from, to } = levels;
   const end = Math.min(2 * endRow, to.height);
   to.labels.set(from.labels.subarray(2 * firstRow * to.width, end * to.width), 2 * firstRow * to.width);
   for (let row = 2 * firstRow; row < end; row++) {
     clearMoves(arrays.moves, row, to.listLength);
     decide(arrays, from, row, findRivals(arrays, from, row, pass.warm), pass);
-    if (row & 1 || row === end - 1) takeInnerTurns(arrays, pass, { from, to }, row >> 1);
+    if (row & 1 || row === end - 1) takeInnerTurns(arrays, pass, levels, row >> 1);
   }
 };

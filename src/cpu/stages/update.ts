@@ -1,12 +1,14 @@
 import {
   CENTER_COLOR,
   CENTER_SPREAD,
+  CENTER_Z,
   CONVERGED,
   SUM_COLOR,
   SUM_COUNT,
   SUM_SPREAD,
   SUM_X,
   SUM_Y,
+  SUM_Z,
   sumStride,
 } from '../../plan/layout.js';
 import { gatherSums, type RowsStep, type Uses } from '../arrays.js';
@@ -20,16 +22,17 @@ function scaledMean(sum: number, count: number, scale: number): number {
 }
 
 /** Whether a mean position lies over 3/8 of a cell from the middle of cell `cell`, plus `quarters` of a cell. */
-function hasDrifted(sum: number, count: number, cell: number, cellSize: number, quarters: number): boolean {
-  const seed = cell * cellSize + (cellSize >> 1) + quarters * (cellSize >> 2);
-  return Math.abs(Math.floor(sum / count) - seed) > (3 * cellSize) >> 3;
+function hasDrifted(sum: number, count: number, cell: number, cellLength: number, quarters: number): boolean {
+  const seed = cell * cellLength + (cellLength >> 1) + quarters * (cellLength >> 2);
+  return Math.abs(Math.floor(sum / count) - seed) > (3 * cellLength) >> 3;
 }
 
 function resetEmpty(arrays: Uses<'centers'>, center: number, column: number, row: number): void {
   const { centers } = arrays;
-  const { cellSize, parkDistance, clusterScale, channels, zeroFirst, zeroOthers } = arrays.constants;
-  centers[center] = Math.imul(Math.max(column * cellSize - parkDistance, 0), clusterScale);
-  centers[center + 1] = Math.imul(Math.max(row * cellSize - parkDistance, 0), clusterScale);
+  const { cellWidth, cellHeight, parkDistance, clusterScaleX, clusterScaleY, channels, zeroFirst, zeroOthers } =
+    arrays.constants;
+  centers[center] = Math.imul(Math.max(column * cellWidth - parkDistance, 0), clusterScaleX);
+  centers[center + 1] = Math.imul(Math.max(row * cellHeight - parkDistance, 0), clusterScaleY);
   for (let channel = 0; channel < channels; channel++)
     centers[center + CENTER_COLOR + channel] = channel ? zeroOthers : zeroFirst;
 }
@@ -39,7 +42,7 @@ export const update: RowsStep<'features' | 'centers' | 'threads'> = (arrays, { w
   const { threads, centers, constants } = arrays;
   const { sums, counters } = threads[0];
   if (counters[CONVERGED]) return;
-  const { columns, channels, cellSize, clusterScale } = constants;
+  const { columns, channels, cellWidth, cellHeight, clusterScaleX, clusterScaleY, clusterScaleZ } = constants;
   const fields = sumStride(channels);
   const [start, end] = [firstRow * columns * fields, endRow * columns * fields];
   // The spread is a maximum, not a sum.
@@ -61,13 +64,14 @@ export const update: RowsStep<'features' | 'centers' | 'threads'> = (arrays, { w
       if (
         reseed &&
         (count === 0 ||
-          hasDrifted(sums[from + SUM_X], count, column, cellSize, staggerOf(arrays, row)) ||
-          hasDrifted(sums[from + SUM_Y], count, row, cellSize, 0))
+          hasDrifted(sums[from + SUM_X], count, column, cellWidth, staggerOf(arrays, row)) ||
+          hasDrifted(sums[from + SUM_Y], count, row, cellHeight, 0))
       ) {
         seedCluster(arrays, column, row);
       } else if (count > 0) {
-        centers[center] = scaledMean(sums[from + SUM_X], count, clusterScale);
-        centers[center + 1] = scaledMean(sums[from + SUM_Y], count, clusterScale);
+        centers[center] = scaledMean(sums[from + SUM_X], count, clusterScaleX);
+        centers[center + 1] = scaledMean(sums[from + SUM_Y], count, clusterScaleY);
+        if (constants.depth > 1) centers[center + CENTER_Z] = scaledMean(sums[from + SUM_Z], count, clusterScaleZ);
         if (spread > 0)
           centers[center + CENTER_SPREAD] = Math.max(spread >> constants.spreadShift, constants.leastSpread);
         for (let channel = 0; channel < channels; channel++) {
