@@ -1,3 +1,4 @@
+import { findRoot, unite } from '../../base/union-find.js';
 import { IntList } from '../int-list.js';
 import { inPiecesError, type RegionRuns } from './open-regions.js';
 
@@ -25,16 +26,19 @@ export class RingWalker {
   private readonly next = new IntList();
   /** The sides that lead into a top edge, in raster order. */
   private readonly starts = new IntList();
+  /** A union-find forest of the runs that share an edge. */
+  private readonly parents = new IntList();
 
   /** Adds the region's outer ring and then its holes, each from the left end of its first top edge. */
   walk(label: number, runs: RegionRuns, { points, ranges }: Rings): void {
     this.link(runs);
+    for (let run = 1; run < runs.rows.length; run++)
+      if (findRoot(this.parents.values, run) > 0) throw inPiecesError(label);
     const [rows, sides, next, starts] = [runs.rows.values, runs.sides.values, this.next.values, this.starts.values];
     for (let index = 0; index < this.starts.length; index++) {
       const start = starts[index];
       if (next[start] === WALKED) continue;
       const first = points.length;
-      let area = 0;
       for (let side = start; next[side] !== WALKED; ) {
         const following = next[side];
         const x = sides[side];
@@ -43,11 +47,9 @@ export class RingWalker {
           points.pushPair(x, y);
           points.pushPair(sides[following], y);
         }
-        area += side & 1 ? x : -x;
         next[side] = WALKED;
         side = following;
       }
-      if (index > 0 && area > 0) throw inPiecesError(label);
       points.pushPair(points.values[first], points.values[first + 1]);
       ranges.pushPair(first, points.length);
     }
@@ -57,17 +59,15 @@ export class RingWalker {
     const [rows, sides] = [runs.rows.values, runs.sides.values];
     this.next.resize(runs.sides.length);
     this.starts.length = 0;
+    const parents = this.parents.resize(runs.rows.length);
+    for (let run = 0; run < runs.rows.length; run++) parents[run] = run;
     let upper = 0;
     let lower = 0;
     for (let end = 0; lower < runs.sides.length; lower = end) {
       const y = rows[lower >> 1];
       while (end < runs.sides.length && rows[end >> 1] === y) end += 2;
-      // Past an empty row, the rows above end by themselves.
-      if (upper < lower && rows[upper >> 1] < y - 1) {
-        this.linkRows(sides, upper, lower, lower);
-        upper = lower;
-      }
-      this.linkRows(sides, upper, lower, end);
+      // Past an empty row nothing is linked, and the region is found to be in pieces.
+      this.linkRows(sides, rows[upper >> 1] < y - 1 ? lower : upper, lower, end);
       upper = lower;
     }
     this.linkRows(sides, upper, lower, lower);
@@ -81,6 +81,9 @@ export class RingWalker {
       // At the same x, a left side comes first, which makes the left turn.
       const isUpper = lower === end || (upper < lowerStart && sides[upper] + (upper & 1) <= sides[lower]);
       const side = isUpper ? upper++ : lower++;
+      // A run that begins before the other row's run has ended shares an edge with it.
+      const across = isUpper ? lower : upper;
+      if (across & ~side & 1 && sides[across] > sides[side]) unite(this.parents.values, side >> 1, across >> 1);
       if (waiting < 0) {
         waiting = side;
         continue;

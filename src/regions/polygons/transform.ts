@@ -1,4 +1,4 @@
-import { checkType, complaint } from '../../base/errors.js';
+import { checkType } from '../../base/errors.js';
 import type { GeoTransform } from '../../base/types.js';
 
 export const PIXEL_CORNERS: GeoTransform = [0, 1, 0, 0, 0, 1];
@@ -15,7 +15,7 @@ export function checkTransform(name: string, value: unknown): void {
   const transform = value as GeoTransform;
   const area = signedPixelArea(transform);
   if (!transform.every(Number.isFinite) || !Number.isFinite(area) || area === 0)
-    throw new RangeError(complaint(name, allowed, `[${transform.join(', ')}]`));
+    throw new RangeError(`${name} must be ${allowed}; got [${transform.join(', ')}]`);
 }
 
 /** Writes a ring's points on the map into `out`, backwards if mirrored, so that it keeps its sense of rotation. */
