@@ -35,6 +35,7 @@ describe('selectObject', () => {
     ['strokes', { inside: [{ points: [30, 45, 60, 45], radius: 2 }], outside: [{ points: [5, 5, 110, 5] }, [5, 80]] }],
     ['a box', { box: [18, 18, 94, 72] }],
     ['a box dragged backwards', { box: [94, 72, 18, 18] }],
+    ['a box dragged far off the picture', { box: [-900, -900, 94, 72] }],
     ['a box around everything', { box: [0, 0, width, height] }],
     ['a box and a click', { box: [10, 10, 100, 80], inside: [[40, 40]] }],
   ])('finds the object from %s', (_, marks) => {
@@ -102,6 +103,8 @@ describe('selectObject', () => {
       { outside: [5, 5] },
       { inside: [-1, 5, 5, 90] },
       { box: [200, 0, 300, 50] },
+      { box: [-50, 0, -10, 50] },
+      undefined,
     ])
       expect(api.selectObject(result, image, marks)).toEqual(new Int32Array(0));
     expect(
@@ -141,6 +144,15 @@ describe('selectObject', () => {
   test.each([
     [{ insde: [] }, /insde is not an option/],
     [{ inside: [1, 2, 3] }, /inside must be .* finite x and y/],
+    [
+      {
+        inside: [
+          [1, 2, 0],
+          [3, 4, 0],
+        ],
+      },
+      /inside must be/,
+    ],
     [{ outside: 7 }, /outside must be/],
     [{ inside: [{ x: 1, y: 2 }] }, /inside must be/],
     [{ inside: [{ points: [1, 2], radius: -1 }] }, /radius must be/],

@@ -10,8 +10,8 @@ const image = patches(128, 75, { channels: 4, noise: 0.2 });
 const options = { superpixels: 30, mask: paint(128, 75, 1, (x, y) => +(x + y > 30)).data };
 const result = await cpu.segment(image, options);
 
-async function rendered(drawable, style, size = [128, 75], source = image) {
-  const texture = device.createTexture({ size, format: 'rgba8unorm', usage: 1 | 16 });
+async function rendered(drawable, style, size = [128, 75], source = image, target = {}) {
+  const texture = device.createTexture({ size, format: 'rgba8unorm', usage: 1 | 16, ...target });
   const buffer = device.createBuffer({ size: 4 * size[0] * size[1], usage: 4 | 8 });
   const { submits } = watch;
   renderer.draw(texture, drawable, source, style);
@@ -137,10 +137,39 @@ test.each([
   [{ width: 0 }, /width must be/],
   [{ height: 1.5 }, /height must be/],
   [{ width: 2 ** 20 }, /at most|target's/],
+  [{ values: new Float32Array(30), valueRange: [0, Infinity] }, /valueRange must be/],
+  [{ values: new Float32Array(30), valueRange: 5 }, /valueRange must be/],
   [{ lineWidth: 0 }, /lineWidth must be/],
   [{ viewport: [0, 0, 5, 5] }, /viewport.x must be/],
   [{ viewport: { x: 0, y: 0, width: 0, height: 5 } }, /viewport.width must be above 0/],
 ])('%j is refused', async (style, message) => {
   expect(() => drawRegions(result, image, style)).toThrow(message);
   await expect(rendered(result, style)).rejects.toThrow(message);
+});
+
+test('a target may have mip levels and layers, and one that cannot be drawn to is refused', async () => {
+  const into = (target) => rendered(result, {}, [128, 75], image, target);
+  const drawn = await into({ size: [128, 75, 2], mipLevelCount: 3 });
+  expect(differences(drawn, drawRegions(result, image).data)).toBe(0);
+  for (const format of ['rgba8uint', 'depth32float']) await expect(into({ format })).rejects.toThrow(/target.format/);
+  await expect(into({ sampleCount: 4 })).rejects.toThrow(/2d, with one sample/);
+});
+
+test('a label out of range is refused, and a map with no region is drawn', async () => {
+  await expect(rendered({ ...result, count: 29 }, {})).rejects.toThrow(/label must be from 0 to 28/);
+  const empty = { ...result, count: 0, labels: result.labels.map(() => -1) };
+  const style = { fill: 'mean', centers: true };
+  expect(differences(await rendered(empty, style), drawRegions(empty, image, style).data)).toBe(0);
+});
+
+test('values may be BigInts, and null is left unfilled', () => {
+  const fills = (valueAt) =>
+    drawRegions(result, image, { values: Array.from({ length: 30 }, (_, at) => valueAt(at)) }).data;
+  const expected = fills((label) => (label % 2 ? label : Number.NaN));
+  expect(
+    differences(
+      fills((label) => (label % 2 ? BigInt(label) : null)),
+      expected,
+    ),
+  ).toBe(0);
 });

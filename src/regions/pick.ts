@@ -12,10 +12,13 @@ import { regionStats } from './stats.js';
 export type Points = ArrayLike<number> | readonly (readonly number[])[];
 
 export function flatten(points: Points, least: number, name = 'points'): number[] {
-  const allowed = `${least} or more points with finite x and y`;
+  const allowed = `${least} or more points, each a finite x and y`;
   checkType(name, points, typeof points === 'object' && typeof points?.length === 'number', allowed);
-  const flat = Array.from(points as ArrayLike<number | number[]>).flat();
-  if (flat.length % 2 || flat.length < 2 * least || !flat.every(Number.isFinite))
+  const items = Array.from(points as ArrayLike<number | number[]>);
+  const flat = items.flat();
+  // Two points with a z or a pressure would pass for three without.
+  const hasOddItem = items.some((item) => Array.isArray(item) && item.length !== 2);
+  if (hasOddItem || flat.length % 2 || flat.length < 2 * least || !flat.every(Number.isFinite))
     throw new RangeError(complaint(name, allowed, points));
   return flat;
 }

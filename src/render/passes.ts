@@ -83,9 +83,11 @@ export class DrawPasses {
       pipeline = this.device.createRenderPipeline({ label: 'present', layout: 'auto', ...stages });
       this.renderPipelines.set(format, pipeline);
     }
+    // An attachment is one mip level of one layer.
+    const view = target.createView({ dimension: '2d', mipLevelCount: 1 });
     const pass = encoder.beginRenderPass({
       label: 'present',
-      colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }],
+      colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
     });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.bindGroup(pipeline, ['output']));

@@ -8,7 +8,7 @@ import { fitsTexture, ImageTexture, texelFlags } from '../gpu/image-texture.js';
 import { readPixels } from '../input/read-pixels.js';
 import { captureNow } from '../input/source.js';
 import { isTexture } from '../input/texture.js';
-import { checkMapOrVolume, checkSameSize } from '../regions/check.js';
+import { checkLabel, checkMapOrVolume, checkSameSize } from '../regions/check.js';
 import { type Binding, DrawPasses, STRETCH, type StyleFields, SUM_WORDS, styleWords } from './passes.js';
 import { levelTable, opaqueRows, type Rows } from './picture.js';
 import { type DrawStyle, resolveStyle } from './style.js';
@@ -23,6 +23,14 @@ function isOnGpu(result: Drawable): result is GpuSegmentation | GpuClusters {
 function checkTarget(target: GPUTexture, style: DrawStyle): void {
   const isTarget = isTexture(target) && (target.usage & RENDER_ATTACHMENT) !== 0;
   checkType('target', target, isTarget, 'a GPUTexture with RENDER_ATTACHMENT usage');
+  const { format, dimension, sampleCount } = target;
+  checkType(
+    'target.format',
+    format,
+    /^(r|bgra).*(unorm|float)(-srgb)?$/.test(format),
+    'a unorm or float colour format',
+  );
+  checkType('target', [dimension, sampleCount], dimension === '2d' && sampleCount === 1, '2d, with one sample');
   for (const side of ['width', 'height'] as const) {
     if (style?.[side] !== undefined && style[side] !== target[side])
       throw new RangeError(complaint(side, `the target's ${target[side]}, or left out`, style[side]));
@@ -112,7 +120,9 @@ export class Renderer {
       this.given.labels = { buffer: result.labels };
       return {};
     }
-    this.upload('labels', result.labels.subarray(first * result.width, end * result.width));
+    const labels = result.labels.subarray(first * result.width, end * result.width);
+    for (let pixel = 0; pixel < labels.length; pixel++) checkLabel(labels[pixel], result.count);
+    this.upload('labels', labels);
     return { labelsTop: first };
   }
 

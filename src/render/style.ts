@@ -1,4 +1,4 @@
-import { checkChoice, checkLength, checkNumber, checkOptions, complaint } from '../base/errors.js';
+import { checkChoice, checkLength, checkNumber, checkOptions, checkType, complaint } from '../base/errors.js';
 import { type SampleOptions, sampleChecks } from '../base/options.js';
 import type { LabelMap } from '../base/types.js';
 import { type Selection, selectionFlags } from '../regions/check.js';
@@ -69,12 +69,19 @@ function colorOfShare(share: number): number {
   return NEUTRAL.reduce((word, level, at) => word | (Math.round(level + (end[at] - level) * strength) << (8 * at)), 0);
 }
 
+function checkValueRange(name: string, value: unknown): void {
+  const allowed = '[low, high], finite, with low below high';
+  const ends = value as readonly number[];
+  checkType(name, value, ends?.length === 2 && typeof ends[0] === 'number' && typeof ends[1] === 'number', allowed);
+  if (!(ends[0] < ends[1] && Number.isFinite(ends[1] - ends[0]))) throw new RangeError(complaint(name, allowed, value));
+}
+
 function valueShares({ values, valueRange }: DrawStyle, count: number): number[] {
   checkLength('values', values as ArrayLike<number>, count, 'one per region');
-  const list = Array.from(values as ArrayLike<number>);
+  // Arithmetic would take null for 0, and throw on the BigInts of an int64 tensor.
+  const list = Array.from(values as ArrayLike<number>, (value) => Number(value ?? Number.NaN));
   const reach = list.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0) || 1;
   const [low, high] = valueRange ?? [-reach, reach];
-  if (!(low < high)) throw new RangeError(complaint('valueRange', '[low, high] with low below high', valueRange));
   return list.map((value) => (value - low) / (high - low));
 }
 
@@ -84,7 +91,7 @@ export function resolveStyle(result: Omit<LabelMap, 'labels'> & { ids?: Int32Arr
     fill: null,
     opacity: null,
     values: null,
-    valueRange: null,
+    valueRange: checkValueRange,
     boundaries: null,
     centers: null,
     highlight: null,

@@ -23,11 +23,15 @@ function withinBox(
 }
 
 /** The regions of the object that the marks point to, in rising order. Marked regions are obeyed. */
-export function selectObject(result: LabelMap, image: ReadyImage, options: ObjectMarks & SampleOptions): Int32Array {
+export function selectObject(
+  result: LabelMap,
+  image: ReadyImage,
+  options: ObjectMarks & SampleOptions = {},
+): Int32Array {
   checkLabelMap(result, 'selectObject');
   checkOptions(options, { inside: null, outside: null, box: null, ...sampleChecks() });
   const { colorSpace, range, nodata } = options;
-  const box = options.box === undefined ? undefined : checkBox(options.box);
+  const box = options.box === undefined ? undefined : checkBox(options.box, result);
   const marked = markedSides(result, options);
   const graph = objectGraphOf(result, image, { colorSpace, range, nodata });
   return solve(graph, marked, box ? withinBox(result, graph.centers, marked, box) : marked, box);
