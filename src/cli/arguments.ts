@@ -1,7 +1,8 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { METHOD_NAMES, type SegmenterOptions, type SegmentOptions } from '../base/options.js';
-import type { Range } from '../base/types.js';
+import type { Range, Spacing } from '../base/types.js';
+import type { ReadOptions } from '../node/types.js';
 import { FORMATS, type FormatName } from './formats.js';
 import type { IfExists } from './save.js';
 
@@ -10,7 +11,8 @@ export interface Arguments {
   options: SegmentOptions;
   backend: SegmenterOptions['backend'];
   threads: number | 'auto';
-  bands: number[] | undefined;
+  /** Which bands and level to read. */
+  read: ReadOptions;
   mask: string | undefined;
   out: string;
   recursive: boolean;
@@ -25,6 +27,17 @@ export interface Arguments {
 function number(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
+}
+
+function levelNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number; 0 is the full size.');
+  return Number(text);
+}
+
+function spacing(text: string): Spacing {
+  const [x, y, ...rest] = text.split(',').map(number);
+  if (y === undefined || rest.length > 1) throw new InvalidArgumentError('It must be X,Y or X,Y,Z, such as 1,1,4.');
+  return rest.length ? [x, y, rest[0]] : [x, y];
 }
 
 // Repeats of a flag that takes a list add up.
@@ -52,9 +65,9 @@ function formats(text: string, earlier: FormatName[] = []): FormatName[] {
 /** Prints help, or an error, and exits where the arguments call for it. */
 export function parseArguments(argv: string[]): Arguments {
   const command = new Command('webgpu-slic')
-    .description('Splits images into superpixels.')
+    .description('Splits images, maps and slides into superpixels, and volumes into supervoxels.')
     .version(manifest.version)
-    .argument('<IMAGE...>', 'image files, or folders of them')
+    .argument('<IMAGE...>', 'pictures, TIFFs, SVS slides or NIfTI volumes, or folders of them')
     .addOption(
       new Option('--superpixels <N>', 'how many regions (default: 400)').argParser(number).conflicts('regionSize'),
     )
@@ -69,6 +82,8 @@ export function parseArguments(argv: string[]): Arguments {
     .addOption(new Option('--color-space <SPACE>', '"raw" takes every channel as data').choices(['lab', 'raw']))
     .option('--range <LOW,HIGH>', 'the range of the samples; or a pair for each band', ranges)
     .option('--bands <LIST>', 'which bands to read, counted from 1 (default: all)', bandList)
+    .option('--level <N>', "which level of a slide's or map's pyramid (default: 0, the full size)", levelNumber)
+    .option('--spacing <LIST>', "the size of a pixel or voxel, as X,Y or X,Y,Z (default: the file's own)", spacing)
     .option('--nodata <VALUE>', "the value of missing pixels (default: the file's own)", (text) =>
       /^nan$/i.test(text) ? Number.NaN : number(text),
     )
@@ -90,7 +105,7 @@ export function parseArguments(argv: string[]): Arguments {
     .option('--write <FORMATS>', `any of ${Object.keys(FORMATS).join(',')} (default: overlay)`, formats)
     .addOption(new Option('--overwrite', 'replace files whose content differs').conflicts('skipExisting'))
     .option('--skip-existing', 'write only the outputs that are missing')
-    .option('--tolerance <PIXELS>', 'simplify svg and geojson outlines', number, 0)
+    .option('--tolerance <PIXELS>', 'simplify the outlines in svg, geojson and fgb', number, 0)
     .option('--json', 'print one JSON object per file', false)
     .showHelpAfterError('Run webgpu-slic --help for the options.')
     .parse(argv);
@@ -98,6 +113,7 @@ export function parseArguments(argv: string[]): Arguments {
     backend,
     threads,
     bands,
+    level,
     range,
     mask,
     out,
@@ -117,7 +133,7 @@ export function parseArguments(argv: string[]): Arguments {
     options,
     backend,
     threads,
-    bands,
+    read: { bands, level },
     mask,
     out,
     recursive,

@@ -2,22 +2,15 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { pMapIterable } from 'p-map';
 import { messageOf } from '../base/errors.js';
-import type { BackendName } from '../base/types.js';
 import { readHeader } from '../node/read-image.js';
 import type { Arguments } from './arguments.js';
-import type { FileRunner } from './file-runner.js';
-import { FORMATS } from './formats.js';
+import type { FileRunner, Summary } from './file-runner.js';
+import { checkFormats, FORMATS } from './formats.js';
 import { type Input, identityOf } from './inputs.js';
-import type { Mask } from './mask.js';
+import { isLarge, loadOf } from './large.js';
+import { checkMaskFits } from './mask.js';
 import { outputExists, saveAll } from './save.js';
-
-interface Summary {
-  width: number;
-  height: number;
-  count: number;
-  backend: BackendName;
-  milliseconds: number;
-}
+import type { FileTask } from './segment-file.js';
 
 /** `kept` has the outputs that --skip-existing left as they were. */
 export type Report =
@@ -30,7 +23,7 @@ export function runBatch(
   inputs: Input[],
   given: Arguments,
   runner: FileRunner,
-  sharedMask: Mask | undefined,
+  mask: FileTask['mask'],
 ): AsyncIterable<Report> {
   const sources = new Set(
     [...inputs.map(({ path }) => path), ...(given.mask ? [given.mask] : [])].map(identityOf).filter(Boolean),
@@ -59,28 +52,21 @@ export function runBatch(
       for (const output of outputs) checkDestination(output);
       const kept = given.ifExists === 'keep' ? outputs.filter(outputExists) : [];
       if (kept.length === outputs.length) return { file: path, skipped: true, outputs };
-      const { width, height } = await readHeader(path, given.bands && { bands: given.bands });
-      if (sharedMask && (sharedMask.width !== width || sharedMask.height !== height)) {
-        throw new Error(
-          `The mask is ${sharedMask.width} x ${sharedMask.height} and the image is ${width} x ${height}; they must be the same size.`,
-        );
-      }
       const wanted = destinations.filter(({ path }) => !kept.includes(path));
-      const { options, bands, mask, tolerance } = given;
       const formats = wanted.map(({ format }) => format);
-      const task = { path, formats, options, bands, mask, tolerance, sharedMask: sharedMask?.data };
-      return await runner.run(
-        task,
-        width * height,
-        inputs.length - index,
-        async ({ contents, ...summary }, milliseconds) => {
-          await saveAll(
-            wanted.map(({ path }, at) => ({ path, content: contents[at] })),
-            given.ifExists,
-          );
-          return { file: path, ...summary, milliseconds, outputs, ...(kept.length > 0 && { kept }) };
-        },
+      const { options, read, tolerance, ifExists } = given;
+      const header = await readHeader(path, read);
+      checkFormats(formats, header);
+      if (typeof mask === 'object') checkMaskFits(mask, header);
+      const task = { path, formats, options, read, mask, tolerance, isTiled: isLarge(header) };
+      const summary = await runner.run(task, loadOf(header), inputs.length - index, (write) =>
+        saveAll(
+          wanted.map(({ path }) => path),
+          ifExists,
+          write,
+        ),
       );
+      return { file: path, ...summary, outputs, ...(kept.length > 0 && { kept }) };
     } catch (error) {
       return { file: path, error: messageOf(error) };
     }

@@ -1,7 +1,10 @@
 import type { Tinypool } from 'tinypool';
 import type { Segmenter } from '../api/segmenter.js';
 import { hasRoom, JobQueue } from '../base/job-queue.js';
-import { type FileResult, type FileTask, segmentFile } from './segment-file.js';
+import type { Output } from './save.js';
+import { type FileResult, type FileTask, type Progress, segmentFile } from './segment-file.js';
+
+export type Summary = FileResult & { milliseconds: number };
 
 /** A batch that has run this long will repay starting a thread for each core. */
 const LONG_BATCH_MS = 1000;
@@ -15,24 +18,28 @@ export class FileRunner {
   readonly filesAtOnce: number;
   private readonly start = performance.now();
   private readonly queue = new JobQueue((jobs, load, pixels) =>
-    this.pool ? jobs === 0 || load + pixels <= this.threads * PIXELS_PER_THREAD : hasRoom(jobs, load, pixels),
+    this.pool && pixels <= PIXELS_PER_THREAD
+      ? jobs === 0 || load + pixels <= this.threads * PIXELS_PER_THREAD
+      : hasRoom(jobs, load, pixels),
   );
   private pool: Promise<Tinypool> | undefined;
 
   constructor(
     private readonly segmenter: Segmenter,
     private readonly threads: number,
+    /** For the files that this thread takes. */
+    private readonly onProgress: Progress,
   ) {
     this.filesAtOnce = STAGES_OF_A_FILE * threads;
   }
 
-  /** `use` runs while the file still counts against the memory. */
-  async run<Result>(
-    task: FileTask,
+  /** `save` is called in the file's turn, so that waiting files hold no descriptors. */
+  async run(
+    task: Omit<FileTask, 'outputs'>,
     pixels: number,
     filesLeft: number,
-    use: (result: FileResult, milliseconds: number) => Promise<Result>,
-  ): Promise<Result> {
+    save: (write: (outputs: Output[]) => Promise<Summary>) => Promise<Summary>,
+  ): Promise<Summary> {
     const { segmenter, threads } = this;
     const leave = await this.queue.enter(pixels, undefined);
     try {
@@ -45,8 +52,12 @@ export class FileRunner {
             new loaded.Tinypool({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: 2 }),
         );
       }
-      const result = await (suitsPool && this.pool ? (await this.pool).run(task) : segmentFile(task, segmenter));
-      return await use(result, Math.round(performance.now() - start));
+      const pool = suitsPool ? await this.pool : undefined;
+      return await save(async (outputs) => {
+        const whole = { ...task, outputs };
+        const result: FileResult = await (pool?.run(whole) ?? segmentFile(whole, segmenter, this.onProgress));
+        return { ...result, milliseconds: Math.round(performance.now() - start) };
+      });
     } finally {
       leave();
     }

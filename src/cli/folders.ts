@@ -10,7 +10,7 @@ export interface Found {
   note?: string;
 }
 
-const IMAGE_NAME = /^[^.].*\.(jpe?g|jpe|jfif|png|webp|avif|hei[cf]|bmp|tiff?|gif)$/is;
+const IMAGE_NAME = /^[^.].*\.(jpe?g|jpe|jfif|png|webp|avif|hei[cf]|bmp|tiff?|btf|svs|gif|nii|nii\.gz)$/is;
 
 /** False too where the path cannot be looked at: reading it as a file then says why. */
 export function isFolder(path: string): boolean {

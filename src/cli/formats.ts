@@ -1,60 +1,105 @@
-import type { SampleOptions } from '../base/options.js';
-import type { RawImage, Segmentation } from '../base/types.js';
-import { toGeoJSON } from '../formats/geojson.js';
-import { toNpy } from '../formats/npy.js';
-import { toSVG } from '../formats/svg.js';
-import { toLabelPng, toPicturePng } from '../node/encode-png.js';
-import { regionAdjacency } from '../regions/adjacency.js';
-import { regionStats } from '../regions/stats.js';
-import { drawRegions } from '../render/draw.js';
-import { MAX_LINE_WIDTH } from '../render/view.js';
+import { isVolume, sizeText } from '../base/options.js';
+import { geoJsonEncoder } from '../formats/geojson.js';
+import { npyHeader } from '../formats/npy.js';
+import type { PolygonEncoder } from '../formats/polygon-text.js';
+import { svgEncoder } from '../formats/svg.js';
+import type { ImageHeader } from '../node/types.js';
+import { type Encoder, type Sink, writePieces } from '../node/write/encoder.js';
+import { jsonEncoder } from '../node/write/json.js';
+import { checkFitsNifti, niftiEncoder } from '../node/write/nifti.js';
+import { pngEncoder } from '../node/write/png.js';
+import { tiffEncoder } from '../node/write/tiff.js';
+import { type Overview, rangeOfWindows } from './overview.js';
+import { pictureEncoder } from './pictures.js';
+import type { Rows, Scene } from './scene.js';
 
-interface Settings {
+export interface Settings {
   tolerance: number;
-  /** As the segmenter had them, so that drawings are scaled alike. */
-  samples: SampleOptions;
+  /** The file's own numbers of the bands that were chosen. */
+  bandNames: readonly number[] | undefined;
+  /** Shared by the drawings. */
+  overview: Overview;
 }
 
 interface Format {
   suffix: string;
-  encode(result: Segmentation, image: RawImage, settings: Settings): Promise<Uint8Array> | Uint8Array | string;
+  is2dOnly?: boolean;
+  /** Throws if the format cannot hold this file's result. */
+  check?(header: ImageHeader): void;
+  open(scene: Scene, sink: Sink, settings: Settings): Encoder<Rows> | Promise<Encoder<Rows>>;
 }
 
-function toJson(result: Segmentation, image: RawImage): string {
-  const { width, height, count } = result;
-  const report = { width, height, count, stats: regionStats(result, image), adjacency: regionAdjacency(result) };
-  return JSON.stringify(report, (_key, value) =>
-    ArrayBuffer.isView(value) ? Array.from(value as Float64Array) : value,
-  );
+function textEncoder(polygons: PolygonEncoder, sink: Sink, usesImage = true): Encoder<Rows> {
+  return { add: (rows) => writePieces(sink, polygons.add(usesImage ? rows : { ...rows, image: undefined })) };
 }
 
-/** About one pixel once the image is fitted to a window of 1,000, but no more than a sixth of a region's side. */
-function legibleLineWidth({ width, height, count }: Segmentation): number {
-  const wanted = Math.min(Math.max(width, height) / 1000, Math.sqrt((width * height) / count) / 6, MAX_LINE_WIDTH);
-  return Math.max(Math.round(wanted), 1);
+function refuseUnrectified({ unrectified }: ImageHeader): void {
+  if (unrectified)
+    throw new RangeError(
+      `Polygons cannot be put on the map for an image that is placed by ${unrectified.by}. Warp it first, as gdalwarp does.`,
+    );
 }
 
-export const FORMATS = {
+const TABLE = {
   overlay: {
     suffix: '.overlay.png',
-    encode: (result, image, { samples }) =>
-      toPicturePng(drawRegions(result, image, { ...samples, lineWidth: legibleLineWidth(result) })),
+    open: (scene, sink, { overview }) => pictureEncoder(scene, sink, overview, 'none'),
   },
-  mean: {
-    suffix: '.mean.png',
-    encode: (result, image, { samples }) => toPicturePng(drawRegions(result, image, { ...samples, fill: 'mean' })),
+  mean: { suffix: '.mean.png', open: (scene, sink, { overview }) => pictureEncoder(scene, sink, overview, 'mean') },
+  png: {
+    suffix: '.labels.png',
+    is2dOnly: true,
+    open: (scene, sink) => pngEncoder(scene, (bytes) => sink.write(bytes)),
   },
-  png: { suffix: '.labels.png', encode: toLabelPng },
-  npy: { suffix: '.labels.npy', encode: toNpy },
+  npy: {
+    suffix: '.labels.npy',
+    open(scene, sink) {
+      sink.write(npyHeader(scene));
+      return { add: ({ labels }) => sink.write(labels) };
+    },
+  },
+  tif: { suffix: '.labels.tif', open: tiffEncoder },
+  nii: { suffix: '.labels.nii.gz', check: checkFitsNifti, open: niftiEncoder },
   svg: {
     suffix: '.svg',
-    encode: (result, image, { samples, tolerance }) => toSVG(result, { ...samples, image, tolerance }),
+    is2dOnly: true,
+    async open(scene, sink, { tolerance, overview }) {
+      const range = await rangeOfWindows(scene, overview);
+      return textEncoder(svgEncoder(scene, { ...scene.samples, range, tolerance }), sink);
+    },
   },
   geojson: {
     suffix: '.geojson',
-    encode: (result, _image, { tolerance }) => JSON.stringify(toGeoJSON(result, { tolerance })),
+    is2dOnly: true,
+    check: refuseUnrectified,
+    open(scene, sink, { tolerance, bandNames }) {
+      const { geo } = scene;
+      // A file that names no CRS would be taken for WGS 84.
+      const onMap = geo && { transform: geo.transform, crs: geo.crs ?? {}, bandNames };
+      return textEncoder(geoJsonEncoder(scene, { tolerance, ...onMap }), sink, !!geo);
+    },
   },
-  json: { suffix: '.json', encode: toJson },
+  fgb: {
+    suffix: '.fgb',
+    is2dOnly: true,
+    check: refuseUnrectified,
+    open: async (scene, sink, { tolerance, bandNames }) =>
+      (await import('../node/write/flatgeobuf.js')).flatGeobufEncoder(scene, sink, { tolerance, bandNames }),
+  },
+  json: { suffix: '.json', open: jsonEncoder },
 } satisfies Record<string, Format>;
 
-export type FormatName = keyof typeof FORMATS;
+export type FormatName = keyof typeof TABLE;
+export const FORMATS: Record<FormatName, Format> = TABLE;
+
+/** Refuses, from the header alone, what cannot be written. */
+export function checkFormats(names: FormatName[], header: ImageHeader): void {
+  const refused = isVolume(header) ? names.filter((name) => FORMATS[name].is2dOnly) : [];
+  if (refused.length > 0) {
+    const others = Object.entries(FORMATS).flatMap(([name, { is2dOnly }]) => (is2dOnly ? [] : [name]));
+    throw new RangeError(
+      `--write ${refused} is for 2-D images only, and this is a volume of ${sizeText(header)}. Choose from ${others.join(', ')}.`,
+    );
+  }
+  for (const name of names) FORMATS[name].check?.(header);
+}

@@ -8,7 +8,12 @@ export interface Input extends Found {
   stem: string;
 }
 
-const OUTPUT_NAME = /^(.+)\.(?:overlay|mean|labels)\.png$/s;
+const OUTPUT_NAME = /^(.+)\.(?:(?:overlay|mean|labels)\.png|labels\.(?:tif|nii\.gz))$/s;
+
+/** A file's name without its extension, of which `.nii.gz` is one. */
+function nameOf(path: string): string {
+  return parse(path.replace(/(?<=\.nii)\.gz$/i, '')).name;
+}
 
 /** The same for every path to one file, through links too; undefined when there is no such file. */
 export function identityOf(path: string): string | undefined {
@@ -55,7 +60,7 @@ function commonRoot(paths: string[]): string {
 
 /** Tells the paths that are named as an output of one of `paths` would be, whichever stem that was given. */
 function outputMatcher(paths: string[]): (path: string) => boolean {
-  const stems = new Set(paths.flatMap((path) => [parse(path).name, basename(path)].map(folded)));
+  const stems = new Set(paths.flatMap((path) => [nameOf(path), basename(path)].map(folded)));
   return (path) => {
     const stem = OUTPUT_NAME.exec(basename(path))?.[1];
     return !!stem && [stem, stem.replace(/-\d+$/, '')].some((name) => stems.has(folded(name)));
@@ -90,7 +95,7 @@ export function listInputs(given: Arguments, mask: string | undefined): { inputs
 function withStems(inputs: Found[], root: string | undefined): Input[] {
   const placeOf = (path: string): string => (root === undefined ? '' : relative(root, dirname(path)));
   // Folders are not folded: `A` and `a` may be two classes.
-  const keyOf = (path: string, stem = parse(path).name): string => join(placeOf(path), folded(stem));
+  const keyOf = (path: string, stem = nameOf(path)): string => join(placeOf(path), folded(stem));
   const stemsOf = (paths: string[]): Map<string, number> => tally(paths.map((path) => keyOf(path)));
   const inRun = stemsOf(inputs.map(({ path }) => path));
   const folders = new Set(inputs.map(({ path }) => dirname(path)));
@@ -106,7 +111,7 @@ function withStems(inputs: Found[], root: string | undefined): Input[] {
   return inputs.map((input) => {
     const { path } = input;
     const hasNamesake = [inRun, inFolder.get(dirname(path))].some((counts) => (counts?.get(keyOf(path)) ?? 0) > 1);
-    const wanted = hasNamesake ? basename(path) : parse(path).name;
+    const wanted = hasNamesake ? basename(path) : nameOf(path);
     let stem = wanted;
     for (let copy = 2; taken.has(keyOf(path, stem)); copy++) stem = `${wanted}-${copy}`;
     taken.add(keyOf(path, stem));

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import cliProgress from 'cli-progress';
 import { makeCreateSegmenter } from '../api/segmenter.js';
 import { checkNumber, messageOf } from '../base/errors.js';
 import { checkSegmentOptions } from '../base/options.js';
@@ -10,6 +9,7 @@ import { FileRunner } from './file-runner.js';
 import { listInputs } from './inputs.js';
 import { readMask } from './mask.js';
 import { printError, printNote, printReport } from './print.js';
+import { ProgressBar } from './progress.js';
 import { removeTemporaries } from './save.js';
 
 /** Runs `cleanUp` however the process ends. A signal still shows in the exit status. */
@@ -35,24 +35,15 @@ async function main(): Promise<void> {
   const { inputs, passedOver } = listInputs(given, maskFile);
   for (const { path, note } of passedOver) printNote(`${path}: ${note}`);
   const segmenter = await makeCreateSegmenter(nodePlatform)({ backend: given.backend, threads: given.threads });
-  const runner = new FileRunner(segmenter, given.threads === 'auto' ? nodePlatform.cores() : given.threads);
-
-  // The bar draws on a terminal only. It steps aside for each line.
-  const bar = new cliProgress.SingleBar(
-    { format: '{bar} {value}/{total} files', clearOnComplete: true },
-    cliProgress.Presets.shades_classic,
-  );
+  const bar = new ProgressBar(inputs.length);
+  const threads = given.threads === 'auto' ? nodePlatform.cores() : given.threads;
+  const runner = new FileRunner(segmenter, threads, (stage, fraction) => bar.showStage(stage, fraction));
   beforeEnding(() => {
     removeTemporaries();
     bar.stop();
   });
-  let done = 0;
-  bar.start(inputs.length, done);
-  for await (const report of runBatch(inputs, given, runner, mask)) {
-    bar.stop();
-    printReport(report, given.json);
-    bar.start(inputs.length, ++done);
-  }
+  for await (const report of runBatch(inputs, given, runner, given.mask === 'alpha' ? 'alpha' : mask))
+    bar.countFile(() => printReport(report, given.json));
   bar.stop();
   await runner.close();
   segmenter.destroy();

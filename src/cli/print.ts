@@ -47,9 +47,10 @@ export function printNote(message: string): void {
 
 function summary(report: Exclude<Report, { error: string }>): string {
   if ('skipped' in report) return `skipped, already has ${report.outputs.join(', ')}`;
-  const { width, height, count, backend, milliseconds, outputs, kept } = report;
+  const { width, height, depth, count, backend, milliseconds, outputs, kept } = report;
   const names = outputs.map((output) => (kept?.includes(output) ? `${output} (kept)` : output));
-  return `${width}x${height}, ${count} superpixels, ${backend}, ${milliseconds} ms -> ${names.join(', ')}`;
+  const found = depth ? `x${depth}, ${count} supervoxels` : `, ${count} superpixels`;
+  return `${width}x${height}${found}, ${backend}, ${milliseconds} ms -> ${names.join(', ')}`;
 }
 
 export function printReport(report: Report, json: boolean): void {

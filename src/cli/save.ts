@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import {
   accessSync,
+  close,
   closeSync,
   constants,
+  existsSync,
   fchmodSync,
   fchownSync,
   fsync,
@@ -10,21 +12,22 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
-  readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
   type Stats,
   statSync,
-  writeFile,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getSystemErrorMap, promisify } from 'node:util';
 import { messageOf } from '../base/errors.js';
+import { Pacer, runNow, type Work } from '../base/pacer.js';
 
+/** A temporary file, open for writing, that is to become `path`. */
 export interface Output {
   path: string;
-  content: Uint8Array;
+  descriptor: number;
 }
 
 /** What to do where a file with other content is in the way. */
@@ -34,8 +37,11 @@ interface Pending extends Output {
   /** `path`, past any symbolic link. */
   target: string;
   temporary: string;
-  replaced: Stats | undefined;
+  isOpen: boolean;
+  replaces: boolean;
 }
+
+const COMPARED_BYTES = 2 ** 20;
 
 class ContentConflict extends Error {}
 
@@ -51,7 +57,7 @@ export function removeTemporaries(): void {
 }
 
 /** The system's own message would name the temporary file. */
-function cannotWrite(path: string, cause: unknown): Error {
+export function cannotWrite(path: string, cause: unknown): Error {
   if (cause instanceof ContentConflict) return cause;
   const [code, reason] = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0) ?? [];
   return new Error(`Cannot write ${path}: ${code ? `${reason} (${code})` : messageOf(cause)}.`, { cause });
@@ -65,17 +71,39 @@ function fileAt(path: string): Stats | undefined {
   return stats;
 }
 
-/** Throws where something other than a file has the name. */
-export function outputExists(path: string): boolean {
+function concerning<Result>(path: string, action: (path: string) => Result): Result {
   try {
-    return !!fileAt(path);
+    return action(path);
   } catch (cause) {
     throw cannotWrite(path, cause);
   }
 }
 
-function mustReplace(file: Stats, { path, content }: Output, ifExists: IfExists): boolean {
-  if (ifExists === 'keep' || (file.size === content.length && readFileSync(path).equals(content))) return false;
+/** Throws where something other than a file has the name. */
+export function outputExists(path: string): boolean {
+  return !!concerning(path, fileAt);
+}
+
+function* haveSameContent(paths: [string, string]): Work<boolean> {
+  const [size, otherSize] = paths.map((path) => statSync(path).size);
+  if (size !== otherSize) return false;
+  const descriptors: number[] = [];
+  try {
+    for (const path of paths) descriptors.push(openSync(path, 'r'));
+    const buffers = paths.map(() => Buffer.allocUnsafe(Math.min(size, COMPARED_BYTES)));
+    for (;;) {
+      const [one, other] = buffers.map((buffer, at) => buffer.subarray(0, readSync(descriptors[at], buffer)));
+      if (!one.equals(other)) return false;
+      if (one.length === 0) return true;
+      yield;
+    }
+  } finally {
+    for (const descriptor of descriptors) closeSync(descriptor);
+  }
+}
+
+function* mustReplace(file: Stats, { path, temporary }: Pending, ifExists: IfExists): Work<boolean> {
+  if (ifExists === 'keep' || (yield* haveSameContent([path, temporary]))) return false;
   if (ifExists === 'refuse') {
     throw new ContentConflict(
       `${path} exists with different content. Choose another folder with --out, or give --overwrite or --skip-existing.`,
@@ -87,14 +115,20 @@ function mustReplace(file: Stats, { path, content }: Output, ifExists: IfExists)
   return true;
 }
 
-function plan(output: Output, ifExists: IfExists): Pending[] {
-  mkdirSync(dirname(output.path), { recursive: true });
-  const replaced = fileAt(output.path);
-  if (replaced && !mustReplace(replaced, output, ifExists)) return [];
-  const target = replaced ? realpathSync.native(output.path) : output.path;
-  // Not made from the target's name, which may be as long as a name can be.
-  const temporary = join(dirname(target), `.slic-${randomBytes(8).toString('hex')}.tmp`);
-  return [{ ...output, target, temporary, replaced }];
+function nearestFolder(path: string): string {
+  const folder = dirname(path);
+  return folder === path || existsSync(folder) ? folder : nearestFolder(folder);
+}
+
+/** Synchronous, so that no signal handler runs between making the file and noting it. */
+function openTemporary(path: string): Pending {
+  const existing = fileAt(path);
+  const target = existing ? realpathSync.native(path) : path;
+  // Not named after the target, whose name may be as long as a name can be. A failure is to leave no new folder.
+  const temporary = join(nearestFolder(target), `.slic-${randomBytes(8).toString('hex')}.tmp`);
+  const descriptor = openSync(temporary, 'wx', existing?.mode);
+  temporaries.add(temporary);
+  return { path, target, temporary, descriptor, isOpen: true, replaces: false };
 }
 
 function copyPermissions(descriptor: number, { uid, gid, mode }: Stats): void {
@@ -113,17 +147,20 @@ function copyPermissions(descriptor: number, { uid, gid, mode }: Stats): void {
   }
 }
 
-async function writeTemporary({ temporary, content, replaced }: Pending): Promise<void> {
-  // Synchronous, so that no signal handler runs between making the file and noting it.
-  const descriptor = openSync(temporary, 'wx', replaced?.mode);
-  temporaries.add(temporary);
-  try {
-    if (replaced) copyPermissions(descriptor, replaced);
-    await promisify(writeFile)(descriptor, content);
-    await promisify(fsync)(descriptor);
-  } finally {
-    closeSync(descriptor);
+/** Closes a written file, and returns whether it is to be published. */
+async function complete(file: Pending, ifExists: IfExists): Promise<boolean> {
+  const existing = fileAt(file.path);
+  // Paced, so that a signal is handled while gigabytes are compared.
+  const isWanted =
+    !existing || (await new Pacer(() => {}, false).run('compare', mustReplace(existing, file, ifExists)));
+  file.replaces = !!existing;
+  if (isWanted) {
+    if (existing) copyPermissions(file.descriptor, existing);
+    await promisify(fsync)(file.descriptor);
   }
+  file.isOpen = false;
+  closeSync(file.descriptor);
+  return isWanted;
 }
 
 /** A rename that fails with EEXIST where the name is taken. */
@@ -145,44 +182,56 @@ function createExclusively({ temporary, target }: Pending): void {
 
 /** Gives a written file its name, and returns whether the name is new. */
 function publish(file: Pending, ifExists: IfExists): boolean {
-  if (!file.replaced) {
+  if (!file.replaces) {
+    mkdirSync(dirname(file.target), { recursive: true });
     try {
       createExclusively(file);
       return true;
     } catch (error) {
-      // Another run may have got there since the plan was made.
+      // Another run may have got there meanwhile.
       const other = (error as NodeJS.ErrnoException).code === 'EEXIST' && fileAt(file.path);
       if (!other) throw error;
-      if (!mustReplace(other, file, ifExists)) return false;
+      if (!runNow(mustReplace(other, file, ifExists))) return false;
     }
   }
   renameSync(file.temporary, file.target);
   return false;
 }
 
-/** Saves one image's outputs. No name appears or changes until all of them are whole on the disk. */
-export async function saveAll(outputs: Output[], ifExists: IfExists): Promise<void> {
-  const pending: Pending[] = [];
+async function publishAll(written: Pending[], ifExists: IfExists): Promise<void> {
+  const wanted: Pending[] = [];
   const created: string[] = [];
-  let current = outputs[0];
+  let current = written[0];
   try {
-    for (current of outputs) pending.push(...plan(current, ifExists));
+    for (current of written) if (await complete(current, ifExists)) wanted.push(current);
     // New names go first, as they can be taken back. In a fixed order, one of two racing runs wins them all.
-    pending.sort((a, b) => +!!a.replaced - +!!b.replaced || (a.path < b.path ? -1 : 1));
-    for (const file of pending) {
-      current = file;
-      await writeTemporary(file);
-    }
+    wanted.sort((a, b) => +a.replaces - +b.replaces || (a.path < b.path ? -1 : 1));
     // Synchronous, so that a signal is handled before all of them or after.
-    for (const file of pending) {
-      current = file;
-      if (publish(file, ifExists)) created.push(file.target);
-    }
+    for (current of wanted) if (publish(current, ifExists)) created.push(current.target);
   } catch (cause) {
     // The run that won a race may have found these equal to its own, and counts on them.
     if (!(cause instanceof ContentConflict)) for (const path of created) rmSync(path, { force: true });
     throw cannotWrite(current.path, cause);
+  }
+}
+
+/** Saves one image's outputs, which `write` fills. No name appears or changes until all are whole on the disk. */
+export async function saveAll<Result>(
+  paths: string[],
+  ifExists: IfExists,
+  write: (outputs: Output[]) => Promise<Result>,
+): Promise<Result> {
+  const pending: Pending[] = [];
+  try {
+    for (const path of paths) pending.push(concerning(path, openTemporary));
+    const result = await write(pending.map(({ path, descriptor }) => ({ path, descriptor })));
+    await publishAll(pending, ifExists);
+    return result;
   } finally {
+    // What a discarded file failed to flush is no loss.
+    await Promise.allSettled(
+      pending.filter(({ isOpen }) => isOpen).map(({ descriptor }) => promisify(close)(descriptor)),
+    );
     for (const { temporary } of pending) removeTemporary(temporary);
   }
 }
