@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { drawRegions } from 'webgpu-slic';
 import { createRenderer } from 'webgpu-slic/render';
 import { backends, readBuffer } from './support/harness.js';
-import { differences, paint, patches } from './support/synthetic.js';
+import { blobs, differences, paint, patches } from './support/synthetic.js';
 
 const { gpu, cpu, device, watch } = await backends();
 const renderer = createRenderer(device);
@@ -160,6 +160,14 @@ test('a label out of range is refused, and a map with no region is drawn', async
   const empty = { ...result, count: 0, labels: result.labels.map(() => -1) };
   const style = { fill: 'mean', centers: true };
   expect(differences(await rendered(empty, style), drawRegions(empty, image, style).data)).toBe(0);
+});
+
+test('a volume is refused, on the CPU or the GPU', async () => {
+  const volume = blobs(8, 8, 8);
+  for (const drawable of [await cpu.segment(volume), await gpu.segmentToBuffer(volume)]) {
+    await expect(rendered(drawable, {}, [64, 64], volume)).rejects.toThrow(/renderer is for 2-D images only/);
+    drawable.release?.();
+  }
 });
 
 test('values may be BigInts, and null is left unfilled', () => {

@@ -130,7 +130,7 @@ export function selectionToPolygons(
   checkGeometryOptions(options);
   const sides = Int32Array.from(selectionFlags(result, regions), (flag) => flag - 1);
   const inside = mapLabels(result, sides, -1, new Int32Array(result.labels.length));
-  const parts = splitIntoPieces(inside, result.width, result.height);
+  const parts = splitIntoPieces(inside, result);
   const coordinates = Array.from(new PolygonTracer(parts, options).add(allRows(parts)), ringsOf);
   return { type: 'MultiPolygon', ...crsMember(options.crs), coordinates };
 }

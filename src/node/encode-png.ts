@@ -8,7 +8,7 @@ import { pngEncoder } from './write/png.js';
 
 /** The labels as a 16-bit grey PNG, with 65535 where masked. */
 export async function toLabelPng(result: LabelMap): Promise<Uint8Array> {
-  checkLabelMap(result);
+  checkLabelMap(result, 'toLabelPng');
   refuseVolume(result, 'toLabelPng');
   const { labels, count } = result;
   for (let pixel = 0; pixel < labels.length; pixel++) checkLabel(labels[pixel], count);

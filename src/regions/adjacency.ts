@@ -1,3 +1,4 @@
+import { isVolume } from '../base/options.js';
 import type { LabelMap } from '../base/types.js';
 import { BorderTable } from '../graph/border-table.js';
 import { BORDER_FIELDS } from '../plan/layout.js';
@@ -60,7 +61,7 @@ export class AdjacencyAccumulator {
 
   constructor(private readonly size: MapSize) {
     this.cursor = new RowCursor(size);
-    this.table.reset(size.count);
+    this.table.reset(size.count, isVolume(size));
   }
 
   add(rows: LabelRows): void {

@@ -28,7 +28,7 @@ export function checkMapOrVolume(result: LabelMap): void {
 }
 
 /** The same for what works in 2-D only. `purpose` names it. */
-export function checkLabelMap(result: LabelMap, purpose = 'This function'): void {
+export function checkLabelMap(result: LabelMap, purpose: string): void {
   checkMapOrVolume(result);
   refuseVolume(result, purpose);
 }

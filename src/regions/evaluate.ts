@@ -1,6 +1,7 @@
 import { checkLength, checkType, complaint } from '../base/errors.js';
+import { isVolume, type Size } from '../base/options.js';
 import type { LabelMap, RawImage } from '../base/types.js';
-import { checkLabelMap, checkSameSize, type ReadyImage } from './check.js';
+import { checkMapOrVolume, checkSameSize, type ReadyImage, sizeOf } from './check.js';
 import { regionPixels } from './pixels.js';
 import { splitIntoPieces } from './split.js';
 import { type RegionStats, regionStats } from './stats.js';
@@ -18,7 +19,7 @@ export interface Scores {
   achievableSegmentationAccuracy: number;
   /** Share of the pixels on a boundary. */
   contourDensity: number;
-  /** Area-weighted mean of 4 pi area / perimeter^2, with the perimeter in pixel edges. */
+  /** Area-weighted mean of 4 pi area / perimeter^2, with the perimeter in pixel edges. In 3-D, of 36 pi volume^2 / faces^3. */
   compactness: number;
   /** Share of the image's variance that the regions' means explain. Needs the image. */
   explainedVariation: number | undefined;
@@ -26,30 +27,53 @@ export interface Scores {
 
 const TOLERANCE = 2;
 
-function dilate(mask: Uint8Array, width: number, height: number): Uint8Array {
-  const wide = new Uint8Array(mask.length);
-  for (let pixel = 0; pixel < mask.length; pixel++) {
-    if (!mask[pixel]) continue;
-    const x = pixel % width;
-    const y = (pixel - x) / width;
-    for (let row = Math.max(y - TOLERANCE, 0); row <= Math.min(y + TOLERANCE, height - 1); row++) {
-      for (let column = Math.max(x - TOLERANCE, 0); column <= Math.min(x + TOLERANCE, width - 1); column++)
-        wide[row * width + column] = 1;
+/** Widens each mark to a square, or in a volume a cube. */
+function dilate(mask: Uint8Array, { width, height, depth = 1 }: Size): Uint8Array {
+  let marks = mask;
+  for (const [step, length] of [
+    [1, width],
+    [width, height],
+    [width * height, depth],
+  ]) {
+    if (length === 1) continue;
+    const wide = new Uint8Array(mask.length);
+    for (let start = 0; start < mask.length; start += step * length) {
+      const end = start + step * length;
+      for (let pixel = start; pixel < end; pixel++) {
+        if (!marks[pixel]) continue;
+        for (let at = pixel - TOLERANCE * step; at <= pixel + TOLERANCE * step; at += step)
+          if (at >= start && at < end) wide[at] = 1;
+      }
     }
+    marks = wide;
   }
-  return wide;
+  return marks;
 }
 
-/** 1 where the right or lower neighbour has another label, and `result` has masked neither. */
-function innerBoundary({ labels, width }: LabelMap, result: LabelMap): Uint8Array {
+/** 1 where the next pixel along any axis has another label, and `result` has masked neither. */
+function innerBoundary({ labels }: LabelMap, result: LabelMap): Uint8Array {
+  const { width, height } = result;
+  const slice = width * height;
   const splits = (pixel: number, neighbor: number): boolean =>
     labels[pixel] !== labels[neighbor] && (result.labels[pixel] | result.labels[neighbor]) >= 0;
   const boundary = new Uint8Array(labels.length);
-  for (let pixel = 0; pixel < labels.length; pixel++) {
-    const isRight = (pixel + 1) % width > 0 && splits(pixel, pixel + 1);
-    boundary[pixel] = +(isRight || (pixel + width < labels.length && splits(pixel, pixel + width)));
+  for (let start = 0, row = 0; start < labels.length; start += width, row++) {
+    const hasBelow = (row + 1) % height > 0;
+    const hasBehind = start + slice < labels.length;
+    for (let pixel = start; pixel < start + width; pixel++) {
+      boundary[pixel] = +(
+        (pixel + 1 < start + width && splits(pixel, pixel + 1)) ||
+        (hasBelow && splits(pixel, pixel + width)) ||
+        (hasBehind && splits(pixel, pixel + slice))
+      );
+    }
   }
   return boundary;
+}
+
+/** The isoperimetric quotient, which is 1 for a disc or a ball, times the area. */
+function weightedQuotient(area: number, perimeter: number, size: Size): number {
+  return isVolume(size) ? 36 * Math.PI * (area / perimeter) ** 3 : 4 * Math.PI * (area / perimeter) ** 2;
 }
 
 /** Numbers a truth's values from 0, whatever they are. */
@@ -65,7 +89,7 @@ function asLabelMap(truth: Truth, result: LabelMap): LabelMap {
     labels[pixel] = known ?? numbers.size;
     if (known === undefined) numbers.set(values[pixel], numbers.size);
   }
-  return { labels, count: numbers.size, width: result.width, height: result.height };
+  return { labels, count: numbers.size, ...sizeOf(result) };
 }
 
 function explainedVariation({ areas, channels, means, variances }: RegionStats, size: number): number {
@@ -83,12 +107,11 @@ function explainedVariation({ areas, channels, means, variances }: RegionStats, 
 
 /** Scores a result against true segmentations, averaging over them. Masked pixels count nowhere. */
 export function evaluate(result: LabelMap, truths: readonly Truth[], image?: ReadyImage): Scores {
-  checkLabelMap(result);
+  checkMapOrVolume(result);
   checkType('truths', truths, Array.isArray(truths) && truths.length > 0, 'an array of one or more true segmentations');
-  const { width, height } = result;
-  const pieces = splitIntoPieces(result.labels, width, height);
+  const pieces = splitIntoPieces(result.labels, result);
   const boundary = innerBoundary(pieces, result);
-  const near = dilate(boundary, width, height);
+  const near = dilate(boundary, result);
   const { offsets, pixels } = regionPixels(pieces);
   const size = pixels.length;
   if (size === 0) throw new RangeError(complaint('result.count', 'at least 1, to be scored', 0));
@@ -129,7 +152,7 @@ export function evaluate(result: LabelMap, truths: readonly Truth[], image?: Rea
     achievableSegmentationAccuracy: matched / size / truths.length,
     contourDensity: boundary.reduce((sum, flag) => sum + flag, 0) / size,
     compactness:
-      stats.areas.reduce((sum, area, piece) => sum + 4 * Math.PI * (area / stats.perimeters[piece]) ** 2, 0) / size,
+      stats.areas.reduce((sum, area, piece) => sum + weightedQuotient(area, stats.perimeters[piece], result), 0) / size,
     explainedVariation: image && explainedVariation(stats as RegionStats, size),
   };
 }

@@ -24,17 +24,20 @@ given = json.loads((folder / "input.json").read_text())
 
 
 def statistics():
-    regions = regionprops(labels + 1, image)
-    pairs = np.concatenate([np.stack([one.ravel(), other.ravel()], 1) for one, other in [(labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1])]])
+    samples = np.reshape(given["samples"], (*labels.shape, -1))
+    regions = regionprops(labels + 1, samples)
+    turned = [np.moveaxis(labels, axis, 0) for axis in range(labels.ndim)]
+    pairs = np.concatenate([np.stack([each[1:].ravel(), each[:-1].ravel()], 1) for each in turned])
     pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & (pairs.min(1) >= 0)]
     edges, lengths = np.unique(np.concatenate([pairs, pairs[:, ::-1]]), axis=0, return_counts=True)
     return {
         "dtype": str(labels.dtype),
+        "shape": labels.shape,
         "areas": [int(region.area) for region in regions],
         "centroids": [value for region in regions for value in region.centroid[::-1]],
-        "bounds": [region.bbox[side] for region in regions for side in (1, 0, 3, 2)],
+        "bounds": np.ravel([np.reshape(region.bbox, (2, -1))[:, ::-1] for region in regions]).tolist(),
         "means": np.ravel([region.intensity_mean for region in regions]).tolist(),
-        "variances": np.ravel([image[labels == region.label - 1].var(0) for region in regions]).tolist(),
+        "variances": np.ravel([samples[labels == region.label - 1].var(0) for region in regions]).tolist(),
         "edgeIndex": edges.T.ravel().tolist(),
         "borderLengths": lengths.tolist(),
     }

@@ -7,7 +7,7 @@ import * as api from 'webgpu-slic';
 import { splitIntoPieces } from '../../src/regions/split.js';
 import { photo, scratchFolder } from '../support/harness.js';
 import { dense, rasterMerge } from '../support/reference.js';
-import { crop, differences, paint, random } from '../support/synthetic.js';
+import { blobs, crop, differences, paint, random } from '../support/synthetic.js';
 
 const folder = scratchFolder();
 const image = crop(await photo(), 200, 120, 300, 220);
@@ -16,8 +16,8 @@ await sharp(data, { raw }).toFile(join(folder, 'image.png'));
 const mask = paint(300, 220, 1, (x, y) => +(Math.hypot(x - 90, y - 90) > 25)).data;
 const result = await api.slic(image, { superpixels: 150, compactness: 2, mask, backend: 'cpu' });
 
-function ask(name, input = {}) {
-  writeFileSync(join(folder, 'labels.npy'), api.toNpy(result));
+function ask(name, input, map = result) {
+  writeFileSync(join(folder, 'labels.npy'), api.toNpy(map));
   writeFileSync(join(folder, 'input.json'), JSON.stringify(input));
   return JSON.parse(
     execFileSync(process.env.PYTHON ?? '/usr/bin/python3', [join(import.meta.dirname, 'oracles.py'), name, folder], {
@@ -26,11 +26,20 @@ function ask(name, input = {}) {
   );
 }
 
-test("statistics and adjacency equal scikit-image's and NumPy's, from the npy file", () => {
-  const { dtype, ...expected } = ask('statistics');
-  const adjacency = api.regionAdjacency(result);
-  const ours = { ...api.regionStats(result, image), ...adjacency, edgeIndex: api.edgeIndex(adjacency) };
-  expect(dtype).toBe('int32');
+const volume = blobs(30, 25, 20, { channels: 2 });
+
+test.each([
+  [[220, 300], result, image],
+  [
+    [20, 25, 30],
+    await api.slic(volume, { superpixels: 60, mask: new Uint8Array(volume.truth), backend: 'cpu' }),
+    volume,
+  ],
+])("statistics and adjacency equal scikit-image's and NumPy's, from an npy file of shape %j", (size, map, pixels) => {
+  const { dtype, shape, ...expected } = ask('statistics', { samples: [...pixels.data] }, map);
+  const adjacency = api.regionAdjacency(map);
+  const ours = { ...api.regionStats(map, pixels), ...adjacency, edgeIndex: api.edgeIndex(adjacency) };
+  expect([dtype, shape]).toEqual(['int32', size]);
   for (const [name, values] of Object.entries(expected))
     expect([...ours[name]], name).toEqual(values.map((value) => expect.closeTo(value, 8)));
 });
@@ -40,7 +49,9 @@ test('polygons are valid in shapely and tile the image, simplified or not', asyn
   // Random blots are full of holes and of regions that touch themselves at a corner.
   for (let seed = 0; seed < 12; seed++) {
     const next = random(seed);
-    maps.push(splitIntoPieces(paint(40, 30, 1, () => +(next() < 0.3 + seed / 40), Int32Array).data, 40, 30));
+    maps.push(
+      splitIntoPieces(paint(40, 30, 1, () => +(next() < 0.3 + seed / 40), Int32Array).data, { width: 40, height: 30 }),
+    );
   }
   const cases = maps.flatMap((map) =>
     [0, 0.8, 2, 30].map((tolerance) => ({

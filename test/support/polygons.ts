@@ -6,7 +6,7 @@ export function blots(seed, width = 40, height = 30) {
   const next = random(seed);
   const masked = (seed % 3) / 8;
   const { data } = paint(width, height, 1, () => (next() < masked ? -1 : +(next() < 0.1 + seed / 30)), Int32Array);
-  return splitIntoPieces(data, width, height);
+  return splitIntoPieces(data, { width, height });
 }
 
 /** A map by windows of `rows`. They share one array, so a reader that keeps it goes wrong. */

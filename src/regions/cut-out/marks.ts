@@ -51,17 +51,16 @@ export function markedSides(result: LabelMap, { inside, outside }: ObjectMarks):
 
 export type Box = [left: number, top: number, right: number, bottom: number];
 
-/** The part that lies on the picture, since an object is sought near the box's middle. A box that misses it stays as it is. */
+/** How far a box may reach past the picture, as a share of its side. */
+const MOST_OVERHANG = 0.05;
+
+/** An object is sought near the box's middle, so a box that was dragged far off the picture is cut back. */
 export function checkBox(box: Points, { width, height }: LabelMap): Box {
   const flat = flatten(box, 2, 'box');
   if (flat.length !== 4) throw new RangeError(complaint('box', '[left, top, right, bottom]', box));
-  const [fromX, fromY, toX, toY] = flat;
-  const [left, top, right, bottom] = [
-    Math.min(fromX, toX),
-    Math.min(fromY, toY),
-    Math.max(fromX, toX),
-    Math.max(fromY, toY),
-  ];
-  if (right <= 0 || bottom <= 0 || left >= width || top >= height) return [left, top, right, bottom];
-  return [Math.max(left, 0), Math.max(top, 0), Math.min(right, width), Math.min(bottom, height)];
+  const [fromX, fromY, toX, toY] = flat.map((place, at) => {
+    const side = at % 2 ? height : width;
+    return Math.min(Math.max(place, -MOST_OVERHANG * side), (1 + MOST_OVERHANG) * side);
+  });
+  return [Math.min(fromX, toX), Math.min(fromY, toY), Math.max(fromX, toX), Math.max(fromY, toY)];
 }
