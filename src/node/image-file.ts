@@ -15,7 +15,11 @@ export function unreadable(detail: string, cause?: unknown): SlicError {
   return new SlicError('unreadable-image', detail, { cause });
 }
 
-export function severalPlanes(count: number | string, kind: string): SlicError {
+export function notAnImage(cause?: unknown): SlicError {
+  return unreadable('This is not a readable image. Use JPEG, PNG, WebP, AVIF, TIFF, GIF or NIfTI.', cause);
+}
+
+export function severalPlanes(count: number, kind: string): SlicError {
   return unreadable(`The image has ${count} ${kind}, and only one is supported. Save each as a file of its own.`);
 }
 

@@ -1,13 +1,8 @@
 const MARKER = 0xff;
-const START_OF_IMAGE = 0xd8;
 const START_OF_SCAN = 0xda;
 const JFIF = 0xe0;
 const SEQUENTIAL_FRAMES = [0xc0, 0xc1];
 const FRAMES = [...SEQUENTIAL_FRAMES, 0xc2];
-
-export function isJpeg(bytes: Uint8Array): boolean {
-  return bytes[0] === MARKER && bytes[1] === START_OF_IMAGE;
-}
 
 /** Each segment, from its marker on, without stray bytes between them. The first scan runs to the end of the file. */
 function* segmentsOf(jpeg: Uint8Array): Generator<Uint8Array> {

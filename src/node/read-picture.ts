@@ -4,9 +4,11 @@ import { messageOf } from '../base/errors.js';
 import { checkSize } from '../base/options.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { chooseBands, describeBands, pickChannels, RGB, type Role } from './bands.js';
-import { damaged, type ImageFile, severalPlanes, throwDamaged, unreadable } from './image-file.js';
-import { PHOTOMETRIC, singleStripTiff } from './tiff/single-strip.js';
-import type { ImageHeader } from './types.js';
+import { damaged, type ImageFile, notAnImage, type OpenFile, severalPlanes, throwDamaged } from './image-file.js';
+import { tidyJpeg } from './jpeg-header.js';
+import { checkLevel, type Reader } from './reader.js';
+import { PHOTOMETRIC, plainTiff } from './tiff/plain-tiff.js';
+import type { ReadOptions } from './types.js';
 
 const GREY_SPACES = ['b-w', 'grey16'];
 
@@ -24,7 +26,7 @@ async function readMetadata(file: ImageFile): Promise<Metadata> {
   } catch (cause) {
     // sharp's errors have no codes.
     if (!/unsupported image format|is empty/i.test(messageOf(cause))) throw damaged(cause);
-    throw unreadable('This is not a readable image. Use JPEG, PNG, WebP, AVIF, TIFF or GIF.', cause);
+    throw notAnImage(cause);
   }
   const { width, height, pages = 1 } = metadata;
   checkSize(width, height);
@@ -41,7 +43,9 @@ function rolesOf({ space, hasAlpha }: Metadata): Role[] {
 export async function isSrgb(profile: Uint8Array): Promise<boolean> {
   const cube = Uint8Array.from({ length: 3 * 216 }, (_, at) => 51 * (Math.floor(at / 3 / 6 ** (at % 3)) % 6));
   const strip = { width: 216, height: 1, bands: 3, bits: 8, photometric: PHOTOMETRIC.rgb, profile };
-  const converted = await open(singleStripTiff(strip, cube)).raw().toBuffer();
+  const converted = await open(plainTiff(strip, [cube]))
+    .raw()
+    .toBuffer();
   return cube.every((level, at) => Math.abs(level - converted[at]) <= 1);
 }
 
@@ -68,20 +72,27 @@ export async function decodePicture(
   return { data: samples, width, height, channels, alpha: channels === 4 };
 }
 
-export async function readPictureHeader(file: ImageFile, bands?: readonly number[]): Promise<ImageHeader> {
-  const metadata = await readMetadata(file);
-  const chosen = chooseBands(metadata, rolesOf(metadata), bands);
-  const { autoOrient: size, format } = metadata;
-  return { ...size, depth: 1, bands: chosen.length, format, levels: [size], readsByWindows: false };
+/** Decodes a file as a viewer shows it: upright and in sRGB. 16-bit samples keep their depth. */
+export async function readPicture(file: ImageFile): Promise<CheckedImage> {
+  return decodePicture(file, await readMetadata(file));
 }
 
-/** Decodes a file as a viewer shows it: upright and in sRGB. 16-bit samples keep their depth. */
-export async function readPicture(file: ImageFile, bands?: readonly number[]): Promise<CheckedImage> {
+export async function openPicture(file: ImageFile, opened: OpenFile, { bands, level }: ReadOptions): Promise<Reader> {
   const metadata = await readMetadata(file);
+  const { autoOrient: size, format, orientation = 1 } = metadata;
+  checkLevel([size], level);
   const roles = rolesOf(metadata);
-  const chosen = chooseBands(metadata, roles, bands);
-  const image = await decodePicture(file, metadata);
-  if (!bands) return image;
-  const channels = chosen.map((band) => (roles[band] === 'alpha' ? image.channels - 1 : band));
-  return { ...pickChannels(image, channels), ...describeBands(chosen.map((band) => roles[band])) };
+  const chosen = chooseBands(roles, bands);
+  async function read(): Promise<CheckedImage> {
+    const image = await decodePicture(format === 'jpeg' ? tidyJpeg(await opened.read(0, opened.size)) : file, metadata);
+    if (!bands) return image;
+    const channels = chosen.map((band) => (roles[band] === 'alpha' ? image.channels - 1 : band));
+    return { ...pickChannels(image, channels), ...describeBands(chosen.map((band) => roles[band])) };
+  }
+  return {
+    header: { ...size, depth: 1, bands: chosen.length, format, levels: [size] },
+    placement: {},
+    orientation,
+    read,
+  };
 }

@@ -1,5 +1,15 @@
+import { checkInteger, checkType } from '../base/errors.js';
 import type { Samples, Window } from '../base/types.js';
 import { type CheckedImage, newSamples } from '../input/raw-image.js';
+import type { LevelSize } from './types.js';
+
+export function checkWindow(window: Window, image: LevelSize): Window {
+  checkType('window', window, typeof window === 'object' && window !== null, '{ left, top, width, height }');
+  const left = checkInteger('window.left', window.left, 0, image.width - 1);
+  const top = checkInteger('window.top', window.top, 0, image.height - 1);
+  const width = checkInteger('window.width', window.width, 1, image.width - left);
+  return { left, top, width, height: checkInteger('window.height', window.height, 1, image.height - top) };
+}
 
 /** A copy of part of a 2-D image. */
 export function crop(image: CheckedImage, { left, top, width, height }: Window): CheckedImage {

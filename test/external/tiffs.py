@@ -1,97 +1,13 @@
-"""Writes TIFFs from a photo into a folder, each with the samples and mask that it should give, and lists them as JSON."""
+"""Writes TIFFs of one image from a photo."""
 
-import json
 import struct
-import sys
-import warnings
-from pathlib import Path
 
 import numpy as np
-import rasterio
 import rasterio.shutil
-import tifffile
+from file_cases import *
 from PIL import Image, ImageCms
 from rasterio.enums import ColorInterp
 from skimage.color import rgb2lab
-
-warnings.simplefilter("ignore")
-folder = Path(sys.argv[2])
-rgb = np.array(Image.open(sys.argv[1]))[100:175, 200:301]
-height, width, _ = rgb.shape
-grey = rgb[..., 1:2]
-ramp = np.broadcast_to(np.linspace(64, 255, width).astype("uint8")[:, None], grey.shape)
-rgba = np.dstack([rgb, ramp])
-five = np.dstack([rgb, 255 - rgb[..., :2]])
-disc = np.hypot(*np.ogrid[-30 : height - 30, -40 : width - 40]) > 20
-MAP = {"crs": "EPSG:32633", "transform": rasterio.Affine(10, 0, 5e5, 0, -10, 4e6)}
-TILES = {"tiled": True, "blockxsize": 32, "blockysize": 16}
-cases = []
-
-
-def path(name):
-    return folder / f"{name}.tif"
-
-
-def read(name, samples=None, mask=None, alpha=False, raw=True, nodata=None, error=0, bands=None):
-    """The default samples are GDAL's. `error` bounds the mean difference."""
-    if samples is None:
-        with rasterio.open(path(name)) as source:
-            samples = source.read(bands).transpose(1, 2, 0)
-    index = len(cases)
-    samples.astype("<f8").tofile(folder / f"{index}.samples")
-    if mask is not None:
-        mask.astype("uint8").tofile(folder / f"{index}.mask")
-    tags = dict(zip(("height", "width", "channels"), samples.shape), alpha=alpha, colorSpace="raw" if raw else None, nodata=nodata)
-    cases.append({"name": name, "index": index, "tags": tags, "masked": mask is not None, "error": error, "bands": bands})
-
-
-def refused(name, message):
-    cases.append({"name": name, "refusal": message})
-
-
-def gdal(name, samples, edit=None, **options):
-    size = dict(zip(("height", "width", "count"), samples.shape))
-    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True):
-        with rasterio.open(path(name), "w", "GTiff", dtype=samples.dtype, **size, **{"blockysize": 16, **MAP, **options}) as target:
-            if edit:
-                edit(target)
-            target.write(samples.transpose(2, 0, 1))
-    return name
-
-
-def tiff(name, samples, **options):
-    tifffile.imwrite(path(name), samples.squeeze(), **{"metadata": None, **options})
-    return name
-
-
-def pillow(name, image, **options):
-    image.save(path(name), **options)
-    return name
-
-
-def altered(name, source, change):
-    """`change` takes the bytes of a little-endian TIFF and its first page, and alters the bytes."""
-    content = bytearray(path(source).read_bytes())
-    with tifffile.TiffFile(path(source)) as opened:
-        change(content, opened.pages[0])
-    path(name).write_bytes(content)
-    return name
-
-
-def retagged(name, source, **values):
-    def change(content, page):
-        for tag, value in values.items():
-            struct.pack_into("<HII", content, page.tags[tag].offset + 2, 3 if value < 2**16 else 4, 1, value)
-
-    return altered(name, source, change)
-
-
-def spread(dtype, samples=five):
-    if dtype.startswith("float"):
-        return ((samples - 100.0) / 7).astype(dtype)
-    limits = np.iinfo(dtype)
-    low, high = max(limits.min, -(2**50)), min(limits.max, 2**50)
-    return (low + samples.astype("int64") * ((high - low) // 255)).astype(dtype)
 
 
 def sample_types():
@@ -131,8 +47,16 @@ def layouts():
     refused(gdal("lzma", rgb, compress="lzma", **TILES), "LZMA compression")
     for code, codec in ((34712, "JPEG 2000"), (50002, "JPEG XL"), (6, "old-style JPEG")):
         refused(retagged(codec, "lzma", Compression=code), f"{codec} compression")
-    refused(retagged("too wide", "lzma", ImageWidth=2**20, ImageLength=2**20), "at most 268435456 pixels")
-    refused(retagged("too many samples", "none pixel strips", ImageWidth=2**14, ImageLength=2**14), "under 2147483648 samples")
+    empty = {"tiled": True, "blockxsize": 1024, "blockysize": 1024, "sparse_ok": True, "dtype": "uint8", **MAP}
+    rasterio.open(path("too wide"), "w", "GTiff", 2**15, 2**14, 1, **empty).close()
+    refused("too wide", "at most 268435456 pixels")
+    rasterio.open(path("too many samples"), "w", "GTiff", 2**14, 2**14, 5, **empty).close()
+    refused("too many samples", "under 2147483648 samples")
+    # Each is longer than a run of blocks.
+    long = np.tile(spread("float64", five[..., :2]), (5, 5, 1))
+    read(tiff("one long plain strip", long, planarconfig="contig", byteorder=">", rowsperstrip=len(long)), long)
+    read(gdal("many short strips", long, compress="packbits", blockysize=1))
+    read(gdal("long rows of tiles", long.reshape(15, -1, 2), **TILES))
 
 
 def lossy():
@@ -180,6 +104,8 @@ def missing_pixels():
     for nodata in (-9999, -3.4e38, lowest):
         read(gdal(f"nodata {nodata}", holed(elevation, nodata), nodata=nodata), nodata=float(np.float32(nodata)))
     read(tiff("rounded nodata", holed(elevation, lowest), extratags=[(42113, "s", 0, "-3.40282e+38")]), nodata=lowest)
+    name = tiff("rounded nodata and samples", holed(elevation, -3.40282e38), extratags=[(42113, "s", 0, "-3.40282e+38")])
+    read(name, holed(elevation, lowest), nodata=lowest)
     halves = elevation.astype("float16")
     read(gdal("float16 nodata", holed(elevation, -9999), nbits=16, nodata=-9999), holed(halves.astype("float32"), -9999), nodata=-9999, error=0.01)
     read(gdal("NaN in LERC", holed(elevation, np.nan), compress="lerc", nodata=np.nan, **TILES), holed(elevation, np.nan))
@@ -230,24 +156,57 @@ def pictures():
     read(name, np.dstack([rgb, grey | 255])[:74, :100], raw=False, alpha=True, error=3)
     lab = np.round(rgb2lab(rgb) * [2.55, 1, 1]).astype("int16").astype("uint8")
     read(tiff("CIELAB", lab, photometric="cielab"), rgb, raw=False, error=2)
+    for orientation, upright in ((3, np.rot90(rgb, 2)), (5, rgb.swapaxes(0, 1)), (6, np.rot90(rgb, -1)), (8, np.rot90(rgb))):
+        read(tiff(f"orientation {orientation}", rgb, tile=(16, 32), extratags=[(274, "H", 1, orientation)]), upright, raw=False)
     dated = tiff("dated", rgb, datetime="2020:01:01 00:00:00", tile=(16, 16), compression="zlib")
     for fault, entry in (("a number", (4, 1, 7)), ("unended", (2, 7, 8)), ("past the end", (2, 20, 2**30))):
         change = lambda content, page: struct.pack_into("<HII", content, page.tags["DateTime"].offset + 2, *entry)
         read(altered(f"DateTime {fault}", dated, change), rgb, raw=False)
 
 
-def stacks():
-    planes = np.stack([grey[..., 0]] * 31)
-    refused(tiff("pages", planes), "31 pages")
-    refused(tiff("ImageJ", planes, imagej=True, truncate=True, metadata={}), "31 planes in an ImageJ stack")
-    refused(tiff("shaped", planes, truncate=True, metadata={}), "planes in a tifffile stack")
-    refused(tiff("volume", planes, volumetric=True, tile=(16, 16, 16)), "31 slices in a volume")
+def pyramids():
+    large = np.tile(rgb, (3, 3, 1))
+    hole = np.tile(disc, (3, 3))
+    gdal("large", large, lambda target: target.write_mask(hole))
+    for codec in ("deflate", "jpeg"):
+        name = f"{codec} COG"
+        rasterio.shutil.copy(path("large"), path(name), driver="COG", blocksize=64, overview_count=2, compress=codec)
+        for level in (1, 2):
+            with rasterio.open(path(name), overview_level=level - 1) as source:
+                read(name, mask=source.read_masks(1) > 0, raw=False, level=level, error=0.5 * (codec == "jpeg"))
+        refused(name, "level, in a file with 3 levels, must be an integer from 0 to 2", level=3)
+    gdal("nodata overviews", spread("int16"), nodata=-5)
+    with rasterio.open(path("nodata overviews"), "r+") as target:
+        target.build_overviews([2, 4])
+    read("nodata overviews", level=2, nodata=-5, bands=[3, 1], levels=[{"width": -(-width // by), "height": -(-height // by)} for by in (1, 2, 4)])
+    refused("large", "in a file with no pyramid", level=1)
+
+    # As Aperio has it: RGB JPEG tiles with shared tables, and a thumbnail in strips, with no flags to tell them apart.
+    def add_level(writer, name, samples, description):
+        with tifffile.TiffFile(path(gdal(name, samples, compress="jpeg", tiled=True, blockxsize=48, blockysize=48))) as source:
+            page, content = source.pages[0], path(name).read_bytes()
+            tiles = (content[start : start + length] for start, length in zip(page.dataoffsets, page.databytecounts))
+            tables = [(347, 7, None, page.jpegtables)]
+            writer.write(tiles, shape=samples.shape, dtype="uint8", tile=(48, 48), compression="zlib", extratags=tables, description=description, metadata=None)
+
+    for maker, description in (("Aperio", "Aperio Image Library v12\nJPEG/RGB Q=75"), ("unnamed", "")):
+        name = f"{maker} slide"
+        with tifffile.TiffWriter(path(name)) as writer:
+            add_level(writer, "slide level 0", large, description)
+            writer.write(large[::2, ::2], metadata=None)
+            add_level(writer, "slide level 1", large[::4, ::4], description)
+            writer.write(large[::8, ::8], subfiletype=1, description="label", metadata=None)
+            writer.write(large[:30], subfiletype=9, description="macro", metadata=None)
+        with tifffile.TiffFile(path(name), mode="r+b") as written:
+            for page in (0, 2):
+                written.pages[page].tags["Compression"].overwrite(7)
+        for level in (0, 1):
+            with rasterio.open(path(f"slide level {level}")) as source:
+                levels = [{"width": 303, "height": 225}, {"width": 76, "height": 57}]
+                read(name, source.read().transpose(1, 2, 0), raw=False, level=level, error=0.5, levels=levels)
 
 
 def damage():
-    def cut(content, _):
-        del content[len(content) * 6 // 10 :]
-
     def halve_a_block(content, page):
         counts = page.tags["TileByteCounts" if page.is_tiled else "StripByteCounts"]
         struct.pack_into("<H" if counts.dtype == 3 else "<I", content, counts.valueoffset, counts.value[0] // 2)
@@ -259,12 +218,10 @@ def damage():
     compressed = [f"{codec} pixel {blocks}" for codec in ("lzw", "deflate", "zstd", "lerc") for blocks in ("strips", "tiles")]
     compressed += ["YCbCr JPEG tiles", "RGB JPEG strips", "WebP tiles"]
     for source in [*compressed, "none pixel tiles", "packbits pixel strips", "tiled fax"]:
-        refused(altered(f"{source}, cut", source, cut), "truncated or damaged")
+        refused(cut_short(source), "truncated or damaged")
         refused(altered(f"{source}, short block", source, halve_a_block), "truncated or damaged")
     for source in compressed:
         refused(altered(f"{source}, blank block", source, blank_a_block), "truncated or damaged")
 
 
-for write in (sample_types, layouts, lossy, meanings, missing_pixels, pictures, stacks, damage):
-    write()
-print(json.dumps(cases))
+list_cases(sample_types, layouts, lossy, meanings, missing_pixels, pictures, pyramids, damage)

@@ -1,17 +1,24 @@
 // A block's stored bytes, as samples. geotiff's own codecs drop LERC's mask, and cover neither fax nor WebP in Node.
+import { isDeepStrictEqual } from 'node:util';
 import type { LercData } from 'lerc';
 import type { Samples } from '../../base/types.js';
 import { pickChannels } from '../bands.js';
 import { readFrame } from '../jpeg-header.js';
 import { decodePicture } from '../read-picture.js';
 import { type Decompress, decodeLzw, inflate, loadZstd, unpackRuns } from './decompress.js';
-import { numbersOf } from './directories.js';
-import { JPEG, type Layout, unsupported } from './layout.js';
-import { EXTRA_SAMPLE, PHOTOMETRIC, type Strip, singleStripTiff } from './single-strip.js';
+import { JPEG, numbersOf } from './directories.js';
+import { blockBytes, type Layout, unsupported } from './layout.js';
+import { EXTRA_SAMPLE, PHOTOMETRIC, plainTiff, type Strip } from './plain-tiff.js';
 import { createUnpacker } from './unpack.js';
 
-/** Gives at least `rows` rows of `blockWidth` interleaved pixels. */
-export type BlockDecoder = (stored: Uint8Array, rows: number) => Samples | Promise<Samples>;
+export interface StoredBlock {
+  bytes: Uint8Array;
+  /** Those that are needed. */
+  rows: number;
+}
+
+/** Gives each block's rows, or more, of `blockWidth` interleaved pixels. */
+type BlockDecoder = (blocks: StoredBlock[]) => Samples[] | Promise<Samples[]>;
 
 type Codec = (layout: Layout, nodata: number | undefined) => Promise<BlockDecoder>;
 
@@ -30,14 +37,15 @@ function inBitOrder({ isBitReversed }: Layout, stored: Uint8Array): Uint8Array {
 /** A codec of plain bytes. As in libtiff, only some heed the Predictor tag. */
 function byteCodec(load: () => Promise<Decompress>, { predicts }: { predicts: boolean }): Codec {
   return async (layout, nodata) => {
-    const { rowBytes, blockHeight } = layout;
+    const { rowBytes } = layout;
     const decompress = await load();
     const unpack = createUnpacker(layout, predicts ? layout.predictor : 1, nodata);
-    return (stored, rows) => {
-      const bytes = decompress(inBitOrder(layout, stored), rowBytes * blockHeight);
-      if (bytes.length < rows * rowBytes) throw new Error('a strip or tile ends early');
-      return unpack(bytes.subarray(0, rows * rowBytes));
-    };
+    return (blocks) =>
+      blocks.map(({ bytes: stored, rows }) => {
+        const bytes = decompress(inBitOrder(layout, stored), blockBytes(layout));
+        if (bytes.length < rows * rowBytes) throw new Error('a strip or tile ends early');
+        return unpack(bytes.subarray(0, rows * rowBytes));
+      });
   };
 }
 
@@ -68,50 +76,65 @@ const lerc: Codec = async (layout) => {
   const [, wrapping = 0] = await numbersOf(layout.directory, 'LercParameters');
   const unwrap = wrapping === 2 ? await loadZstd() : wrapping === 1 ? inflate : undefined;
   // libtiff's bound on a LERC stream is a third more than its samples, plus a header.
-  const most = 2 * layout.rowBytes * layout.blockHeight + 1024;
-  return (stored, rows) => {
-    const block = decode(unwrap ? unwrap(stored, most) : stored, { returnInterleaved: true });
-    const lacking = layout.blockBands - block.depthCount * block.pixels.length;
-    const fits = lacking === 0 || (lacking === 1 && layout.bits === 8);
-    if (!fits || block.width !== layout.blockWidth || block.height < rows)
-      throw new Error('a LERC block has the wrong size');
-    return applyLercMasks(block, layout);
-  };
+  const most = 2 * blockBytes(layout) + 1024;
+  return (blocks) =>
+    blocks.map(({ bytes: stored, rows }) => {
+      const block = decode(unwrap ? unwrap(stored, most) : stored, { returnInterleaved: true });
+      const lacking = layout.blockBands - block.depthCount * block.pixels.length;
+      const fits = lacking === 0 || (lacking === 1 && layout.bits === 8);
+      if (!fits || block.width !== layout.blockWidth || block.height < rows)
+        throw new Error('a LERC block has the wrong size');
+      return applyLercMasks(block, layout);
+    });
 };
 
-/** Decodes one block with sharp, which is told that the bands are grey or RGB so that it converts none. */
-async function decodeWithSharp(
-  layout: Layout,
-  stored: Uint8Array,
-  tags: Partial<Strip> & { height: number },
-): Promise<Samples> {
+/** What sharp has to be told of a block, beyond the layout. */
+type BlockTags = Partial<Strip> & { height: number };
+
+/** Decodes blocks with the same tags as one image. sharp is told that it is grey or RGB, so that it converts nothing. */
+async function decodeAlike(layout: Layout, blocks: Uint8Array[], tags: BlockTags): Promise<Samples[]> {
   const { blockWidth: width, blockBands: bands, bits, compression } = layout;
   const photometric = bands < 3 ? PHOTOMETRIC.minIsBlack : PHOTOMETRIC.rgb;
   const hasAlpha = bands % 2 === 0;
   const extraSamples = hasAlpha ? [EXTRA_SAMPLE.alpha] : [];
   const strip = { width, bands, bits, compression, photometric, extraSamples, ...tags };
-  const image = await decodePicture(singleStripTiff(strip, stored), {
+  const image = await decodePicture(plainTiff(strip, blocks), {
     format: 'tiff',
     space: bands < 3 ? 'b-w' : 'srgb',
     hasAlpha,
   });
-  return bands === 2 ? pickChannels(image, [0, 3]).data : image.data;
+  const { data } = bands === 2 ? pickChannels(image, [0, 3]) : image;
+  const length = data.length / blocks.length;
+  return blocks.map((_, index) => data.subarray(index * length, (index + 1) * length));
 }
 
-function storedRows({ directory, blockHeight }: Layout, rows: number): number {
-  return directory.isTiled ? blockHeight : rows;
+function sharpDecoder(layout: Layout, shared: Partial<Strip>, tagsOf: (block: StoredBlock) => BlockTags): BlockDecoder {
+  return async (blocks) => {
+    const tags = blocks.map(tagsOf);
+    const decoded: Samples[][] = [];
+    for (let from = 0, to = 1; from < blocks.length; from = to++) {
+      while (to < blocks.length && isDeepStrictEqual(tags[to], tags[from])) to++;
+      const alike = blocks.slice(from, to).map(({ bytes }) => bytes);
+      decoded.push(await decodeAlike(layout, alike, { ...shared, ...tags[from] }));
+    }
+    return decoded.flat();
+  };
+}
+
+function storedHeight({ directory, blockHeight, blockDepth }: Layout, { rows }: StoredBlock): BlockTags {
+  return { height: directory.isTiled ? blockHeight * blockDepth : rows };
 }
 
 const fax: Codec = async (layout) => {
   const [faxOptions] = layout.compression === 3 ? await numbersOf(layout.directory, T4_OPTIONS) : [];
-  return async (stored, rows) => {
-    const tags = { height: storedRows(layout, rows), faxOptions };
-    return (await decodeWithSharp(layout, inBitOrder(layout, stored), tags)).map((level) => level & 1);
+  const decode = sharpDecoder(layout, { faxOptions }, (block) => storedHeight(layout, block));
+  return async (blocks) => {
+    const decoded = await decode(blocks.map(({ bytes, rows }) => ({ bytes: inBitOrder(layout, bytes), rows })));
+    return decoded.map((samples) => samples.map((level) => level & 1));
   };
 };
 
-const webp: Codec = async (layout) => (stored, rows) =>
-  decodeWithSharp(layout, stored, { height: storedRows(layout, rows) });
+const webp: Codec = async (layout) => sharpDecoder(layout, {}, (block) => storedHeight(layout, block));
 
 const jpeg: Codec = async (layout) => {
   const { directory, bits, blockBands, blockHeight } = layout;
@@ -119,13 +142,13 @@ const jpeg: Codec = async (layout) => {
   if (bits !== 8 || blockBands > 4)
     throw unsupported(`JPEG compression of ${blockBands} bands of ${bits} bits`, 'Save it with Deflate');
   const jpegTables = Uint8Array.from(await numbersOf(directory, 'JPEGTables'));
-  return (stored, rows) => {
-    // The frame is right where the tags are not: some writers pad the last strip, or omit the subsampling.
-    const { height, subsampling } = readFrame(stored);
+  return sharpDecoder(layout, { jpegTables }, ({ bytes, rows }) => {
+    // The frame is right where the tags are not: some writers pad the last strip, omit the subsampling, or say RGB.
+    const { height, subsampling } = readFrame(bytes);
     if (height < rows || height > 2 * Math.max(blockHeight, 256)) throw new Error('a JPEG block has the wrong size');
-    const color = photometric === PHOTOMETRIC.yCbCr ? { photometric, subsampling } : {};
-    return decodeWithSharp(layout, stored, { height, jpegTables, ...color });
-  };
+    const isYCbCr = photometric === PHOTOMETRIC.yCbCr || (blockBands === 3 && subsampling.some((ratio) => ratio > 1));
+    return isYCbCr ? { height, photometric: PHOTOMETRIC.yCbCr, subsampling } : { height };
+  });
 };
 
 const deflate = byteCodec(async () => inflate, { predicts: true });

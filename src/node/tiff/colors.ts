@@ -2,10 +2,10 @@
 import { rgb } from 'geotiff';
 import { asBytes, type CheckedImage } from '../../input/raw-image.js';
 import { damaged } from '../image-file.js';
-import { isSrgb, readPicture } from '../read-picture.js';
+import { readPicture } from '../read-picture.js';
 import { numbersOf } from './directories.js';
 import type { Layout } from './layout.js';
-import { EXTRA_SAMPLE, PHOTOMETRIC, singleStripTiff } from './single-strip.js';
+import { EXTRA_SAMPLE, PHOTOMETRIC, plainTiff } from './plain-tiff.js';
 
 function topOf({ kind, bits }: Layout): number {
   return kind === 'float' ? 1 : 2 ** (kind === 'signed' ? bits - 1 : bits) - 1;
@@ -70,7 +70,7 @@ export function fromYCbCr(image: CheckedImage): CheckedImage {
   return { ...image, data: asBytes(rgb.fromYCbCr(Object.assign(asBytes(data), { width, height }))) };
 }
 
-/** Converts CMYK, CIELAB, and grey or RGB under a profile. Samples that are sRGB already keep their values. */
+/** Converts CMYK, CIELAB, and grey or RGB under a profile. */
 export async function toSrgb(
   image: CheckedImage,
   photometric: number,
@@ -78,8 +78,8 @@ export async function toSrgb(
 ): Promise<CheckedImage> {
   const { data, width, height, channels: bands, alpha, mask } = image;
   const bits = 8 * data.BYTES_PER_ELEMENT;
-  if (photometric === PHOTOMETRIC.rgb && (!profile || (await isSrgb(profile)))) return image;
+  if (photometric === PHOTOMETRIC.rgb && !profile) return image;
   if (photometric === PHOTOMETRIC.minIsBlack && (!profile || bits > 8)) return image;
   const strip = { width, height, bands, bits, photometric, profile, extraSamples: alpha ? [EXTRA_SAMPLE.alpha] : [] };
-  return { ...(await readPicture(singleStripTiff(strip, asBytes(data)))), ...(mask && { mask }) };
+  return { ...(await readPicture(plainTiff(strip, [asBytes(data)]))), ...(mask && { mask }) };
 }

@@ -1,7 +1,7 @@
-// Which of a TIFF's directories is the image, and which its mask.
-import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
-import { damaged, type OpenFile, severalPlanes, unreadable } from '../image-file.js';
-import { PHOTOMETRIC } from './single-strip.js';
+// A TIFF's directories, and their tags.
+import { GeoTIFF, GeoTIFFImage } from 'geotiff';
+import { damaged, type OpenFile } from '../image-file.js';
+import { PHOTOMETRIC } from './plain-tiff.js';
 
 /** Bits of NewSubfileType. */
 const REDUCED = 1;
@@ -10,10 +10,15 @@ const MASK = 4;
 const OLD_REDUCED = 2;
 
 const IMAGE_DEPTH = 32997;
-/** MetaMorph's tag, with one rational for each plane. */
-const UIC2 = 33629;
 
 type Tag = Parameters<GeoTIFFImage['fileDirectory']['loadValue']>[0];
+
+export interface Directories {
+  /** The main chain, in order. */
+  chain: GeoTIFFImage[];
+  /** Those that a directory's SubIFDs tag lists. */
+  below(directory: GeoTIFFImage): Promise<GeoTIFFImage[]>;
+}
 
 /** A tag's values; none if it is absent. */
 export async function numbersOf({ fileDirectory }: GeoTIFFImage, tag: Tag): Promise<number[]> {
@@ -22,73 +27,76 @@ export async function numbersOf({ fileDirectory }: GeoTIFFImage, tag: Tag): Prom
 }
 
 /** Empty if the tag is absent or malformed. */
-export async function textOf({ fileDirectory }: GeoTIFFImage, tag: Tag): Promise<string> {
+export async function rawTextOf({ fileDirectory }: GeoTIFFImage, tag: Tag): Promise<string> {
   const value: unknown = await fileDirectory.loadValue(tag).catch(() => '');
-  return typeof value === 'string' ? value.replaceAll('\0', '').trim() : '';
+  return typeof value === 'string' ? value : '';
 }
 
-async function allDirectories(file: OpenFile): Promise<GeoTIFFImage[]> {
-  const source = {
-    fetch: (slices: { offset: number; length: number }[]) =>
-      Promise.all(slices.map(async ({ offset, length }) => (await file.read(offset, length)).buffer)),
-  };
-  const tiff = await GeoTIFF.fromSource(source as unknown as GeoTIFF['source']);
+export async function textOf(directory: GeoTIFFImage, tag: Tag): Promise<string> {
+  return (await rawTextOf(directory, tag)).replaceAll('\0', '').trim();
+}
+
+export async function readDirectories(file: OpenFile): Promise<Directories> {
+  const fetch = (slices: { offset: number; length: number }[]): Promise<ArrayBuffer[]> =>
+    Promise.all(slices.map(async ({ offset, length }) => (await file.read(offset, length)).buffer));
+  const tiff = await GeoTIFF.fromSource({ fetch } as unknown as GeoTIFF['source']);
   // geotiff reads the arrays that it defers as little-endian, whatever the file is.
   tiff.parser.eager = !tiff.littleEndian;
-  const directories: GeoTIFFImage[] = [];
+  async function readAt(offset: number): Promise<GeoTIFFImage> {
+    if (offset >= file.size) throw damaged('a directory lies past the end of the file');
+    return new GeoTIFFImage(await tiff.parser.parseFileDirectoryAt(offset), tiff.littleEndian, false, tiff.source);
+  }
+  const chain: GeoTIFFImage[] = [];
   const visited = new Set<number>();
   for (let offset = tiff.firstIFDOffset; offset && !visited.has(offset); ) {
-    if (offset >= file.size) throw damaged('a directory lies past the end of the file');
     visited.add(offset);
-    const directory = await tiff.getImage(directories.length);
-    directories.push(directory);
+    const directory = await readAt(offset);
+    chain.push(directory);
     offset = directory.fileDirectory.nextIFDByteOffset;
   }
-  if (!directories.length) throw damaged('it has no directory');
-  return directories;
+  if (!chain.length) throw damaged('it has no directory');
+  return {
+    chain,
+    below: async (directory) => Promise.all((await numbersOf(directory, 'SubIFDs')).filter(Boolean).map(readAt)),
+  };
 }
 
-function isReduced({ fileDirectory }: GeoTIFFImage): boolean {
+export function isReduced({ fileDirectory }: GeoTIFFImage): boolean {
   return (
     !!((fileDirectory.getValue('NewSubfileType') ?? 0) & REDUCED) ||
     fileDirectory.getValue('SubfileType') === OLD_REDUCED
   );
 }
 
-function isMask({ fileDirectory }: GeoTIFFImage): boolean {
+export function isMask({ fileDirectory }: GeoTIFFImage): boolean {
   return (
     !!((fileDirectory.getValue('NewSubfileType') ?? 0) & MASK) ||
     fileDirectory.getValue('PhotometricInterpretation') === PHOTOMETRIC.mask
   );
 }
 
-/** Some programs keep many planes under one directory. */
-async function refuseStack(image: GeoTIFFImage): Promise<void> {
-  const description = await textOf(image, 'ImageDescription');
-  const counts = {
-    'planes in an ImageJ stack': Number(/^ImageJ=.*?^images=(\d+)/ms.exec(description)?.[1]),
-    'planes in a MetaMorph stack': (await numbersOf(image, UIC2)).length / 2,
-    'slices in a volume': (await numbersOf(image, IMAGE_DEPTH))[0],
-  };
-  for (const [kind, count] of Object.entries(counts)) if (count > 1) throw severalPlanes(count, kind);
-  if (/^\{.*"truncated": true/.test(description)) throw severalPlanes('several', 'planes in a tifffile stack');
+/** The slices in one directory. */
+export async function depthOf(directory: GeoTIFFImage): Promise<number> {
+  return (await numbersOf(directory, IMAGE_DEPTH))[0] || 1;
 }
 
-/** The full-size image and its mask. Overviews and thumbnails are passed over. */
-export async function findImage(file: OpenFile): Promise<{ image: GeoTIFFImage; mask: GeoTIFFImage | undefined }> {
-  const directories = await allDirectories(file);
-  const pages = directories.filter((directory) => !isReduced(directory) && !isMask(directory));
-  if (pages.length > 1) throw severalPlanes(pages.length, 'pages or frames');
-  const image = pages[0] ?? directories[0];
-  if (!pages.length && image.fileDirectory.hasTag('SubIFDs'))
-    throw unreadable('This is a camera raw file, or another with only a preview in view. Export it as a plain TIFF.');
-  await refuseStack(image);
-  const mask = directories.find(
-    (other) =>
-      other !== image &&
-      isMask(other) &&
-      other.getWidth() === image.getWidth() &&
-      other.getHeight() === image.getHeight(),
-  );
-  return { image, mask };
+/** Equal for directories of the same width and height. */
+export const sizeKey = (directory: GeoTIFFImage): string => `${directory.getWidth()} x ${directory.getHeight()}`;
+
+/** Equal for directories whose pixels are read as the same kind. */
+export async function pixelKey(directory: GeoTIFFImage): Promise<string> {
+  const [bits = 1] = await numbersOf(directory, 'BitsPerSample');
+  const [format = 1] = await numbersOf(directory, 'SampleFormat');
+  const [stored = PHOTOMETRIC.minIsBlack] = await numbersOf(directory, 'PhotometricInterpretation');
+  const [compression] = await numbersOf(directory, 'Compression');
+  const photometric = decodedPhotometric(stored, compression);
+  return [bits, format, photometric, directory.getSamplesPerPixel(), await depthOf(directory)].join();
+}
+
+/** Its value of the Compression tag. */
+export const JPEG = 7;
+
+/** JPEG's YCbCr comes out as RGB. */
+export function decodedPhotometric(stored: number, compression: number): number {
+  return stored === PHOTOMETRIC.yCbCr && compression === JPEG ? PHOTOMETRIC.rgb : stored;
 }

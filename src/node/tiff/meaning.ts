@@ -1,12 +1,14 @@
 // What a TIFF's tags say that its samples are.
 import { RGB, type Role } from '../bands.js';
+import { isSrgb } from '../read-picture.js';
 import { numbersOf, textOf } from './directories.js';
+import { hasMapTags } from './georeferencing.js';
 import type { Layout } from './layout.js';
-import { EXTRA_SAMPLE, PHOTOMETRIC } from './single-strip.js';
+import { EXTRA_SAMPLE, PHOTOMETRIC } from './plain-tiff.js';
 
 export interface Meaning {
   /** One for each stored band. */
-  roles: Role[];
+  roles: readonly Role[];
   /** Whether the bands are palette indices, inks, YCbCr or CIELAB, with at most alpha besides, and so can become RGB. */
   isOtherColor: boolean;
   isPremultiplied: boolean;
@@ -15,12 +17,10 @@ export interface Meaning {
   nodata: number | undefined;
   /** As in EXIF; 1 for data. */
   orientation: number;
-  /** A picture's ICC profile. */
+  /** A picture's ICC profile, unless it is sRGB. */
   profile: Uint8Array | undefined;
 }
 
-const GEOREFERENCING = ['ModelTiepoint', 'ModelTransformation', 'ModelPixelScale', 'GeoKeyDirectory'] as const;
-const RPC_COEFFICIENTS = 50844;
 const ICC_PROFILE = 34675;
 
 /** The bands of the colour models that have to be converted. */
@@ -40,7 +40,15 @@ async function gdalColors({ directory }: Layout): Promise<Map<number, Role>> {
   return new Map([...items].map(([, band, color]) => [Number(band), color.toLowerCase() as Role]));
 }
 
-export async function readMeaning(layout: Layout): Promise<Meaning> {
+/** Nothing for an sRGB profile, under which samples keep their values. */
+async function profileOf({ directory, photometric }: Layout): Promise<Uint8Array | undefined> {
+  const profile = Uint8Array.from(await numbersOf(directory, ICC_PROFILE));
+  const isOfRgb = [PHOTOMETRIC.rgb, PHOTOMETRIC.palette, PHOTOMETRIC.yCbCr].includes(photometric);
+  return isOfRgb && (await isSrgb(profile)) ? undefined : profile;
+}
+
+/** `isData` says that the file is no picture, whatever this directory's tags say. */
+export async function readMeaning(layout: Layout, { isData }: { isData: boolean }): Promise<Meaning> {
   const { directory, bands, photometric, kind, bits } = layout;
   const extras = await numbersOf(directory, 'ExtraSamples');
   const alphaExtra = extras.findIndex(
@@ -49,8 +57,7 @@ export async function readMeaning(layout: Layout): Promise<Meaning> {
   const alphaBand = alphaExtra < 0 ? -1 : bands - extras.length + alphaExtra;
   const colors = alphaBand > 0 ? bands - 1 : bands;
   const nodataText = await textOf(directory, 'GDAL_NODATA');
-  const isGeoreferenced = [...GEOREFERENCING, RPC_COEFFICIENTS].some((tag) => directory.fileDirectory.hasTag(tag));
-  const mayBePicture = kind === 'unsigned' && bits <= 16 && !isGeoreferenced && !nodataText;
+  const mayBePicture = kind === 'unsigned' && bits <= 16 && !isData && !hasMapTags(directory) && !nodataText;
   const isRgb = photometric === PHOTOMETRIC.rgb && colors >= 3;
   const isGrey = photometric <= PHOTOMETRIC.minIsBlack && colors === 1 && mayBePicture;
   const isOtherColor = OTHER_COLORS[photometric] === colors && kind !== 'float' && bits <= 16;
@@ -73,6 +80,6 @@ export async function readMeaning(layout: Layout): Promise<Meaning> {
     isPicture,
     nodata: parseNodata(nodataText),
     orientation: orientation >= 1 && orientation <= 8 ? orientation : 1,
-    profile: isPicture && hasProfile ? Uint8Array.from(await numbersOf(directory, ICC_PROFILE)) : undefined,
+    profile: isPicture && hasProfile ? await profileOf(layout) : undefined,
   };
 }

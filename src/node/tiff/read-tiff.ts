@@ -1,104 +1,97 @@
 // Loaded only when a TIFF is met.
-
-import { checkSize } from '../../base/options.js';
+import type { Spacing, Window } from '../../base/types.js';
 import type { CheckedImage } from '../../input/raw-image.js';
-import { chooseBands, describeBands, pickChannels } from '../bands.js';
+import { chooseBands, seriesRoles } from '../bands.js';
 import { type OpenFile, throwDamaged } from '../image-file.js';
-import { readPicture, readPictureHeader } from '../read-picture.js';
-import type { ImageHeader } from '../types.js';
-import { readBands } from './blocks.js';
-import { codecOf } from './codecs.js';
-import { fromYCbCr, invertGrey, lookUpPalette, stretchToBytes, toSrgb, unpremultiply } from './colors.js';
-import { findImage } from './directories.js';
-import { checkBlocks, type Layout, readLayout } from './layout.js';
+import { storedWindow, turnUpright, uprightSize } from '../orient.js';
+import { openPicture } from '../read-picture.js';
+import { checkLevel, type Reader } from '../reader.js';
+import type { ReadOptions } from '../types.js';
+import { planeCount, sizeAlong } from './axes.js';
+import { readDirectories } from './directories.js';
+import { readGeoreferencing } from './georeferencing.js';
+import { decodedBytes, isPlainStrips, type Layout, readLayout, unsupported } from './layout.js';
 import { type Meaning, readMeaning } from './meaning.js';
-import { turnUpright, uprightSize } from './orient.js';
-import { PHOTOMETRIC } from './single-strip.js';
+import { findStack, type Stack } from './pages.js';
+import { PHOTOMETRIC } from './plain-tiff.js';
+import { findLevels, type Level } from './pyramid.js';
+import { CACHE_BYTES, createRunSource } from './runs.js';
+import { readSlice, type Slice } from './slice.js';
+import { findSlices, readVolume } from './volume.js';
 
-interface Tiff {
+/** All that a file's tags say, of any level. */
+interface Tags {
+  stack: Stack;
+  levels: Level[];
+  /** Of the first page at full size. Overviews leave out what it says of the samples and the map. */
   layout: Layout;
-  maskLayout: Layout | undefined;
   meaning: Meaning;
+  placement: Reader['placement'];
 }
 
-const FLOAT32_MAX = 3.4028234663852886e38;
-
-async function readTags(file: OpenFile): Promise<Tiff> {
-  const { image, mask } = await findImage(file);
-  const layout = await readLayout(image);
-  return { layout, maskLayout: mask && (await readLayout(mask)), meaning: await readMeaning(layout) };
+async function readTags(file: OpenFile): Promise<Tags> {
+  const directories = await readDirectories(file);
+  const stack = await findStack(directories.chain);
+  const layout = await readLayout(stack.pages[0]);
+  const planes = planeCount(stack.axes);
+  const meaning = await readMeaning(layout, { isData: planes > 1 || stack.isAperioSlide });
+  const hasBandsAsPages = planes > sizeAlong(stack.axes, 'Z');
+  if (hasBandsAsPages) Object.assign(meaning, { isOtherColor: false, isPremultiplied: false });
+  if (planes > 1 && stack.isFromMicroscope && layout.photometric === PHOTOMETRIC.palette) meaning.isOtherColor = false;
+  const levels = await findLevels(directories, stack);
+  return { stack, levels, layout, meaning, placement: await readGeoreferencing(stack.pages[0]) };
 }
 
-/** All that can be known, and refused, without decoding. */
-async function openTiff(file: OpenFile, bands: readonly number[] | undefined): Promise<Tiff & { chosen: number[] }> {
-  const tiff = await readTags(file).catch(throwDamaged);
-  const { layout, maskLayout, meaning } = tiff;
-  checkSize(layout.width, layout.height);
-  const chosen = chooseBands(layout, meaning.roles, bands);
-  for (const part of maskLayout ? [layout, maskLayout] : [layout]) {
-    codecOf(part);
-    checkBlocks(part, file.size);
+/** Whether the blocks under one pixel fit in the cache. If not, each window would decode them all again. */
+function hasSmallBlocks({ planes }: Slice, chosen: number[]): boolean {
+  const [{ layout }] = planes;
+  const blocks = new Set(chosen.map((band) => Math.floor(band / layout.blockBands))).size;
+  return isPlainStrips(layout) || blocks * decodedBytes(layout) <= CACHE_BYTES;
+}
+
+export async function openTiff(file: OpenFile, options: ReadOptions): Promise<Reader> {
+  const { bands } = options;
+  const { stack, levels, layout, meaning, placement } = await readTags(file).catch(throwDamaged);
+  const { axes, spacingUnit } = stack;
+  const level = levels[checkLevel(levels, options.level)];
+  const roles = seriesRoles(meaning.roles, sizeAlong(axes, 'C'), sizeAlong(axes, 'T'), bands);
+  const chosen = chooseBands(roles, bands);
+  const sliceAt = await findSlices(level, axes, file.size).catch(throwDamaged);
+  const firstSlice = sliceAt(0);
+  if (firstSlice.planes[0].layout.isSubsampled) {
+    if (planeCount(axes) > 1 || level !== levels[0])
+      throw unsupported('several planes or levels of subsampled YCbCr', 'Save it as RGB');
+    // Only sharp takes these groups apart.
+    return { ...(await openPicture(await file.read(0, file.size), file, options)), placement };
   }
-  return { ...tiff, chosen };
-}
 
-/** Programs print the float32 extremes with too few digits to read back. */
-function storedNodata({ data }: CheckedImage, nodata: number): number {
-  const extreme = Math.sign(nodata) * FLOAT32_MAX;
-  return Math.abs(nodata / extreme - 1) < 1e-5 && data.includes(extreme) ? extreme : nodata;
-}
-
-/** The chosen bands, with straight alpha, and with what the file says is missing. */
-async function readSamples(
-  file: OpenFile,
-  { layout, maskLayout, meaning }: Tiff,
-  chosen: number[],
-): Promise<CheckedImage> {
-  const { roles, isPremultiplied, nodata } = meaning;
-  const needsAlpha = isPremultiplied && roles[chosen[chosen.length - 1]] !== 'alpha';
-  const image = await readBands(file, layout, needsAlpha ? [...chosen, roles.indexOf('alpha')] : chosen, nodata);
-  if (nodata !== undefined) image.nodata = storedNodata(image, nodata);
-  if (maskLayout) {
-    const { data } = await readBands(file, maskLayout, [0]);
-    const mask = image.mask ?? new Uint8Array(data.length).fill(1);
-    for (let pixel = 0; pixel < mask.length; pixel++) if (!data[pixel]) mask[pixel] = 0;
-    image.mask = mask;
+  const { orientation } = meaning;
+  const depth = sizeAlong(axes, 'Z');
+  const size = uprightSize(level, orientation);
+  const reading = { meaning: { ...meaning, roles }, chosen, convertsColor: !bands && meaning.isOtherColor };
+  const windowReader = (keeps: boolean): ((window: Window) => Promise<CheckedImage>) => {
+    const source = createRunSource(file, { keeps });
+    return async (window) => {
+      const stored = storedWindow(window, level, orientation);
+      return turnUpright(await readSlice({ ...reading, source }, firstSlice, stored).catch(throwDamaged), orientation);
+    };
+  };
+  async function readStack(): Promise<CheckedImage> {
+    const source = createRunSource(file, { keeps: layout.blockDepth > 1 });
+    const volume = await readVolume({ ...reading, source }, sliceAt, depth).catch(throwDamaged);
+    if (!stack.spacing) return volume;
+    const [x, y, z] = stack.spacing;
+    return { ...volume, spacing: [x * (layout.width / level.width), y * (layout.height / level.height), z] as Spacing };
   }
-  const channels = [...chosen.keys()];
-  const colors = channels.filter((channel) => roles[chosen[channel]] !== 'alpha');
-  if (isPremultiplied) unpremultiply(image, colors, layout);
-  if (layout.photometric === PHOTOMETRIC.minIsWhite && meaning.isPicture)
-    for (const channel of colors) invertGrey(image, channel, layout);
-  return pickChannels(image, channels);
-}
 
-async function decode(file: OpenFile, tiff: Tiff, chosen: number[], isWhole: boolean): Promise<CheckedImage> {
-  const { layout, meaning } = tiff;
-  const { alpha, ...asData } = describeBands(chosen.map((band) => meaning.roles[band]));
-  const convertsColor = isWhole && meaning.isOtherColor;
-  const stored = { ...(await readSamples(file, tiff, chosen)), alpha };
-  if (convertsColor && layout.photometric === PHOTOMETRIC.palette)
-    return toSrgb(await lookUpPalette(stored, layout), PHOTOMETRIC.rgb, meaning.profile);
-  if (convertsColor && layout.photometric === PHOTOMETRIC.yCbCr)
-    return toSrgb(fromYCbCr(stored), PHOTOMETRIC.rgb, meaning.profile);
-  const image = layout.bits < 8 ? stretchToBytes(stored, layout) : stored;
-  if (convertsColor) return toSrgb(image, layout.photometric, meaning.profile);
-  if (asData.colorSpace) return { ...image, ...asData };
-  const photometric = image.channels < 3 ? PHOTOMETRIC.minIsBlack : PHOTOMETRIC.rgb;
-  // A profile describes samples that fill their bytes.
-  return layout.bits % 8 ? image : toSrgb(image, photometric, meaning.profile);
-}
-
-export async function readTiffHeader(file: OpenFile, bands: readonly number[] | undefined): Promise<ImageHeader> {
-  const { layout, meaning, chosen } = await openTiff(file, bands);
-  if (layout.isSubsampled) return readPictureHeader(await file.read(0, file.size), bands);
-  const size = uprightSize(layout, meaning.orientation);
-  return { ...size, depth: 1, bands: chosen.length, format: 'tiff', levels: [size], readsByWindows: true };
-}
-
-export async function readTiff(file: OpenFile, bands: readonly number[] | undefined): Promise<CheckedImage> {
-  const { chosen, ...tiff } = await openTiff(file, bands);
-  // Only sharp takes these groups apart.
-  if (tiff.layout.isSubsampled) return readPicture(await file.read(0, file.size), bands);
-  return turnUpright(await decode(file, tiff, chosen, !bands).catch(throwDamaged), tiff.meaning.orientation);
+  const sizes = levels.map((each) => uprightSize(each, orientation));
+  const header = { ...size, depth, bands: chosen.length, format: 'tiff', levels: sizes };
+  if (depth > 1) return { header, placement: spacingUnit ? { spacingUnit } : {}, orientation, read: readStack };
+  return {
+    header,
+    placement,
+    orientation,
+    read: () => windowReader(false)({ left: 0, top: 0, ...size }),
+    readWindow: hasSmallBlocks(firstSlice, chosen) ? windowReader(true) : undefined,
+  };
 }

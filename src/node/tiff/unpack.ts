@@ -1,6 +1,7 @@
 // A block's decompressed bytes, as samples. geotiff's own steps misread big-endian and 64-bit predictors.
 
 import type { Samples } from '../../base/types.js';
+import { swapBytes, viewSamples } from '../stored-samples.js';
 import { type Layout, unsupported } from './layout.js';
 
 const PREDICTOR = { none: 1, horizontal: 2, floatingPoint: 3 };
@@ -8,7 +9,6 @@ const PREDICTOR = { none: 1, horizontal: 2, floatingPoint: 3 };
 type Words = Uint8Array | Uint16Array | Uint32Array | BigUint64Array;
 
 const WORDS = { 8: Uint8Array, 16: Uint16Array, 32: Uint32Array, 64: BigUint64Array };
-const SWAPS = { 16: 'swap16', 32: 'swap32', 64: 'swap64' } as const;
 
 /** Adds to each word the one a pixel before it in its row. The sums wrap, as the differences did. */
 function addUpRows(words: Words, rowLength: number, bands: number): void {
@@ -78,14 +78,10 @@ export function createUnpacker(
     if (predictor === PREDICTOR.floatingPoint) {
       addUpRows(bytes, rowBytes, blockBands);
       bytes = joinBytePlanes(bytes, rowBytes, size);
-    } else if (!directory.littleEndian && size > 1) {
-      Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)[SWAPS[bits as keyof typeof SWAPS]]();
-    }
+    } else if (!directory.littleEndian) swapBytes(bytes, bits);
     const span = [bytes.buffer as ArrayBuffer, bytes.byteOffset, bytes.length / size] as const;
     if (predictor === PREDICTOR.horizontal) addUpRows(new Words(...span), rowBytes / size, blockBands);
     if (halves) return new Float32Array(new Uint16Array(...span)).map((code) => halves[code]);
-    if (bits === 64 && kind !== 'float')
-      return Float64Array.from(new (kind === 'signed' ? BigInt64Array : BigUint64Array)(...span), Number);
-    return new layout.Samples(...span);
+    return viewSamples(bytes, layout);
   };
 }

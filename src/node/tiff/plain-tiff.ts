@@ -35,21 +35,23 @@ const HEADER_BYTES = 8;
 const ENTRY_BYTES = 12;
 
 /**
- * A little-endian TIFF around one strip, for sharp's codecs and colour conversions. With none of the source's other
- * tags in it, any warning from sharp is about the pixels.
+ * A little-endian TIFF around strips of one size, for sharp's codecs and colour conversions. With none of the source's
+ * other tags in it, any warning from sharp is about the pixels.
  */
-export function singleStripTiff(strip: Strip, bytes: Uint8Array): Uint8Array {
+export function plainTiff(strip: Strip, strips: Uint8Array[]): Uint8Array {
   const { compression = 1, faxOptions, subsampling, extraSamples } = strip;
+  const offsets = [HEADER_BYTES];
+  for (const [index, bytes] of strips.entries()) offsets.push(offsets[index] + bytes.length);
   const tags: [number, Values | undefined][] = [
     [256, Uint32Array.of(strip.width)],
-    [257, Uint32Array.of(strip.height)],
+    [257, Uint32Array.of(strip.height * strips.length)],
     [258, new Uint16Array(strip.bands).fill(strip.bits)],
     [259, Uint16Array.of(compression)],
     [262, Uint16Array.of(strip.photometric)],
-    [273, Uint32Array.of(HEADER_BYTES)],
+    [273, Uint32Array.from(offsets.slice(0, -1))],
     [277, Uint16Array.of(strip.bands)],
     [278, Uint32Array.of(strip.height)],
-    [279, Uint32Array.of(bytes.length)],
+    [279, Uint32Array.from(strips, (bytes) => bytes.length)],
     [292, faxOptions ? Uint32Array.of(faxOptions) : undefined],
     [338, extraSamples && Uint16Array.from(extraSamples)],
     [347, strip.jpegTables],
@@ -58,12 +60,12 @@ export function singleStripTiff(strip: Strip, bytes: Uint8Array): Uint8Array {
   ];
   const entries = tags.filter((entry): entry is [number, Values] => !!entry[1]?.length);
   const even = (length: number): number => length + (length % 2);
-  const directory = HEADER_BYTES + even(bytes.length);
+  const directory = even(offsets[strips.length]);
   let end = directory + 2 + ENTRY_BYTES * entries.length + 4;
   const file = Buffer.alloc(entries.reduce((size, [, values]) => size + even(values.byteLength), end));
   file.write('II*');
   file.writeUInt32LE(directory, 4);
-  file.set(bytes, HEADER_BYTES);
+  for (const [index, bytes] of strips.entries()) file.set(bytes, offsets[index]);
   file.writeUInt16LE(entries.length, directory);
   for (const [index, [tag, values]] of entries.entries()) {
     const at = directory + 2 + ENTRY_BYTES * index;
