@@ -51,6 +51,7 @@ const library: ViteUserConfig = {
               test: /src.cpu.(rare-steps|stages.(blur|hold|sketch|match|carry|divide|trace|converge|rim))|src.cpu.(patch|sketch|origins)/,
             },
             { name: 'volume-steps', test: /src.cpu.volume-steps/ },
+            { name: 'tiles', test: /src.(pipeline|api).tiles/ },
             { name: 'cpu', test: /src.cpu/ },
             { name: 'video', test: /src.(pipeline.video|video.(?!frames))/ },
             { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|channels|window|coarse-mask)/ },

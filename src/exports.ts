@@ -3,16 +3,26 @@
 export type { Segmenter } from './api/segmenter.js';
 export type { SlicOptions } from './api/slic.js';
 export { SlicError, type SlicErrorCode } from './base/errors.js';
-export type { MethodName, SampleOptions, SegmenterOptions, SegmentOptions, StepName } from './base/options.js';
+export type {
+  MethodName,
+  SampleOptions,
+  SegmenterOptions,
+  SegmentOptions,
+  StepName,
+  TileOptions,
+} from './base/options.js';
 export type {
   ClusterMap,
   GpuClusters,
   GpuSegmentation,
   ImageSource,
   LabelMap,
+  LabelWindow,
   Profile,
   RawImage,
   Segmentation,
+  TiledSegmentation,
+  WindowSource,
 } from './base/types.js';
 export { type CocoAnnotation, toCocoAnnotation } from './formats/coco.js';
 export { geoJSONChunks, selectionToPolygons, toGeoJSON } from './formats/geojson.js';

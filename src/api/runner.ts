@@ -1,4 +1,4 @@
-import { SlicError } from '../base/errors.js';
+import { isDeviceLimit, SlicError } from '../base/errors.js';
 import {
   checkOptionsFit,
   checkSegmenterOptions,
@@ -69,10 +69,7 @@ export class Runner {
     options: SegmentOptions,
     { onGpu = false, driver }: CallSettings = {},
   ): Promise<unknown> {
-    const check = (): void => {
-      options.signal?.throwIfAborted();
-      this.checkAlive();
-    };
+    const check = (): void => this.checkAlive(options.signal);
     check();
     const { picture, close } = await capture(image, this.platform);
     try {
@@ -90,7 +87,10 @@ export class Runner {
           const output = buffer ?? options.out ?? new Int32Array(pixels);
           const job = { backend, picture, options, output, pacer };
           try {
-            const outcome = await drive(job);
+            const outcome = await drive(job).catch(async (error) => {
+              if (!isDeviceLimit(error) || driver) throw error;
+              return (await import('../pipeline/tiles/still.js')).segmentStillInTiles(job, error);
+            });
             pacer.progress(1);
             return { ...resultOf(job, outcome), ...(release && { release: () => release(true) }) };
           } catch (error) {
@@ -113,7 +113,8 @@ export class Runner {
     this.destroyed = true;
   }
 
-  checkAlive(): void {
+  checkAlive(signal?: AbortSignal): void {
+    signal?.throwIfAborted();
     if (this.destroyed) throw new SlicError('destroyed', 'This segmenter has been destroyed. Create another.');
   }
 

@@ -1,6 +1,12 @@
-import { checkType, complaint } from '../base/errors.js';
+import { checkType } from '../base/errors.js';
 import { JobQueue, oneAtATime } from '../base/job-queue.js';
-import { checkSegmentOptions, type SegmenterOptions, type SegmentOptions } from '../base/options.js';
+import {
+  checkSegmentOptions,
+  refuseOptions,
+  type SegmenterOptions,
+  type SegmentOptions,
+  type TileOptions,
+} from '../base/options.js';
 import { Pacer } from '../base/pacer.js';
 import type { Platform } from '../base/platform.js';
 import type {
@@ -10,6 +16,8 @@ import type {
   GpuSegmentation,
   ImageSource,
   Segmentation,
+  TiledSegmentation,
+  WindowSource,
 } from '../base/types.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { captureNow } from '../input/source.js';
@@ -33,13 +41,6 @@ const NOT_FOR_ENCODE = [
 ] as const;
 
 export type EncodeOptions = Omit<SegmentOptions, (typeof NOT_FOR_ENCODE)[number]>;
-
-function refuse(options: SegmentOptions, names: readonly (keyof SegmentOptions)[], method: string): void {
-  for (const name of names) {
-    if ((options[name] ?? false) !== false)
-      throw new TypeError(complaint(name, `left out for ${method}()`, options[name]));
-  }
-}
 
 /** Holds a device, its pipelines and its buffers across calls. Make one with `createSegmenter`. */
 export class Segmenter {
@@ -84,6 +85,13 @@ export class Segmenter {
     return this.call(image, options, true) as Promise<GpuSegmentation>;
   }
 
+  /** For an image that is too large for memory. The labels are those that `segment` would give. */
+  async segmentTiles(source: WindowSource, options: TileOptions = {}): Promise<TiledSegmentation> {
+    checkType('options', options, typeof options === 'object' && options !== null, 'an object');
+    const own = { ...options };
+    return (await import('./tiles.js')).segmentTiles(this.runner, source, own);
+  }
+
   /** Results in the order of the images, with their work overlapped and memory bounded. `out` holds each in turn. */
   segmentMany<const Options extends SegmentOptions = Record<never, never>>(
     images: Images,
@@ -103,7 +111,7 @@ export class Segmenter {
     this.runner.checkAlive();
     checkType('encoder', encoder, typeof encoder?.beginComputePass === 'function', 'a GPUCommandEncoder');
     checkSegmentOptions(given);
-    refuse(given, NOT_FOR_ENCODE, 'encode');
+    refuseOptions(given, NOT_FOR_ENCODE, 'encode');
     const options = { ...given, connectivity: false };
     const gpu = this.runner.needGpu('encode');
     if (gpu.roundTrips.loss) throw gpu.roundTrips.loss;
@@ -147,7 +155,7 @@ export class Segmenter {
   private async call(image: ImageSource, given: SegmentOptions, onGpu: boolean): Promise<unknown> {
     checkSegmentOptions(given);
     const options = { ...given };
-    if (onGpu) refuse(options, ['out', 'stopAfter'], 'segmentToBuffer');
+    if (onGpu) refuseOptions(options, ['out', 'stopAfter'], 'segmentToBuffer');
     if (!options.warmStart) return this.runner.call(image, options, { onGpu });
 
     this.video ??= import('../pipeline/video.js').then((loaded) => new loaded.Video());

@@ -20,6 +20,8 @@ export class SlicError extends Error {
   }
 }
 
+export const isDeviceLimit = (error: unknown): boolean => error instanceof SlicError && error.code === 'device-limit';
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

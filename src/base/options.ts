@@ -65,6 +65,14 @@ export type SegmentOptions = SampleOptions &
     profile: boolean;
   }>;
 
+export const NOT_FOR_TILES = ['stopAfter', 'warmStart', 'steadiness', 'out', 'profile'] as const;
+
+export type TileOptions = Omit<SegmentOptions, (typeof NOT_FOR_TILES)[number] | 'connectivity'> &
+  Optional<{
+    /** The height of a tile in pixels, at most. Default 1024. It bears on time and memory, and never on the labels. */
+    tileSize: number;
+  }>;
+
 export type SegmenterOptions = Optional<{
   /** `'auto'` (default) takes a hardware adapter if there is one, else the CPU. */
   backend: 'auto' | 'webgpu' | 'cpu';
@@ -74,8 +82,8 @@ export type SegmenterOptions = Optional<{
   threads: number | 'auto';
 }>;
 
-const MAX_PIXELS = 2 ** 28;
-const MAX_SIDE = 2 ** 24;
+export const MAX_PIXELS = 2 ** 28;
+export const MAX_SIDE = 2 ** 24;
 const MAX_THREADS = 256;
 export const MAX_CHANNELS = 256;
 
@@ -151,6 +159,14 @@ export function checkSegmentOptions(options: SegmentOptions): void {
   }
   if (options.warmStart && options.stopAfter !== undefined)
     throw new TypeError(complaint('stopAfter', 'left out with warmStart', options.stopAfter));
+}
+
+/** For those that `method` does not take. */
+export function refuseOptions(options: SegmentOptions, names: readonly (keyof SegmentOptions)[], method: string): void {
+  for (const name of names) {
+    if ((options[name] ?? false) !== false)
+      throw new TypeError(complaint(name, `left out for ${method}()`, options[name]));
+  }
 }
 
 /** Whether the labels will be merged regions, not clusters. */

@@ -140,6 +140,18 @@ export interface ClusterMap extends ResultInfo, LabelMap {
   connected: false;
 }
 
+/** Whole rows of a source, with their labels and their pixels. Both are the caller's to keep. */
+export interface LabelWindow extends Window {
+  labels: Int32Array;
+  image: RawImage;
+}
+
+/** A `Segmentation` whose labels are made as they are asked for. */
+export interface TiledSegmentation extends Pick<ResultInfo, 'count' | 'width' | 'height' | 'backend'> {
+  /** From the top down. Each pass reads the source again. */
+  windows(): AsyncGenerator<LabelWindow, void, void>;
+}
+
 /** Buffers that remain the segmenter's. Call `release` once the commands that read them are submitted. */
 export interface Releasable {
   release(): void;

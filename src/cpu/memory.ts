@@ -60,6 +60,11 @@ export class Memory {
     else if (data) this.allocate(name, spec, data.length, false).set(data);
   }
 
+  /** Copies values into a buffer of the job's own. */
+  write(name: BufferName, data: Numbers): void {
+    this.allocate(name, BUFFERS[name], data.length, false).set(data);
+  }
+
   private allocate(name: BufferName, { Type, lifetime, on }: BufferSpec, length: number, clear: boolean): Numbers {
     const { buffers } = this;
     const copies = on?.endsWith('thread') ? buffers.length : 1;

@@ -45,11 +45,12 @@ export class CpuWorkspace implements Workspace {
   async run(
     plan: Plan,
     phase: Phase,
-    { pixels, regions, patches, output }: PhaseInputs,
+    { pixels, regions, patches, writes = {}, output }: PhaseInputs,
     pacer: Pacer,
   ): Promise<Readback> {
     const loads = phase.reserves.includes('frame');
-    if (loads && !this.holdsVideo) await this.chooseMemory(threadsFor(plan, this.threads, this.platform));
+    if (loads && !this.holdsVideo && !phase.continues)
+      await this.chooseMemory(threadsFor(plan, this.threads, this.platform));
     const { memory } = this;
     this.team = memory.isShared ? await sharedTeam(this.platform) : undefined;
     const sizes = sizesOf(plan, phase.lengths, 0, regions?.count ?? 0);
@@ -62,6 +63,7 @@ export class CpuWorkspace implements Workspace {
       memory.give('regionOf', regions?.regionOf);
       memory.give('regionCenters', regions?.centers);
       if (!loads || 'image' in pixels.source) return;
+      for (const [name, data] of Object.entries(writes)) memory.write(name as BufferName, data);
       memory.give('samples', asBytes(pixels.source));
       memory.give('mask', pixels.mask);
       memory.give('rim', pixels.rim);
@@ -72,13 +74,8 @@ export class CpuWorkspace implements Workspace {
 
     const team = this.team?.isBusy ? undefined : this.team;
     try {
-      const { threads, counters, pieceSums, order, motions, traces } = await this.runPasses(
-        phase,
-        sizes,
-        labels,
-        team,
-        pacer,
-      );
+      const arrays = await this.runPasses(phase, sizes, labels, team, pacer);
+      const { threads, counters } = arrays;
       const totals = counters.map((_, counter) => totalOf(threads, counter));
       pacer.profile.distances = totals[COUNT_DISTANCES];
       pacer.profile.threads = threads.length;
@@ -86,11 +83,12 @@ export class CpuWorkspace implements Workspace {
         (sum, bytes) => sum + bytes,
         this.borderTable.byteLength,
       );
-      return { counters: totals, pieceSums, borders: this.borderTable.borders, order, motions, traces };
+      return { ...arrays, counters: totals, borders: this.borderTable.borders };
     } finally {
       team?.release();
       // The caller's arrays are not ours to keep alive.
-      for (const name of labels ? (['samples', 'mask'] as const) : []) memory.give(name, undefined);
+      const isOver = !!labels || phase.reads.includes('labels');
+      for (const name of isOver ? (['samples', 'mask'] as const) : []) memory.give(name, undefined);
       if (isInPlace) memory.give('labels', undefined);
     }
   }

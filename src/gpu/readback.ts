@@ -19,16 +19,22 @@ export class HostCopies implements Readback {
   order = new Int32Array(0);
   motions = new Int32Array(0);
   traces = new Int32Array(0);
+  features = new Uint16Array(0);
+  clusters = new Int32Array(0);
+  centers = new Int32Array(0);
+  pieceOf = new Int32Array(0);
+  labels = new Int32Array(0);
 
   /** Of sums, this takes the low words. */
   download(name: keyof Readback, sizes: Sizes): Download {
     const length = BUFFERS[name].length(sizes);
+    const Type = this[name] instanceof Float64Array ? Uint32Array : BUFFERS[name].Type;
     const copy = (words: Int32Array): void => {
       const array = sized(this[name], length, HEADROOM.graph);
       Object.assign(this, { [name]: array });
-      array.set(array instanceof Int32Array ? words : new Uint32Array(words.buffer, words.byteOffset, length));
+      array.set(Reflect.construct(Type, [words.buffer, words.byteOffset, length]));
     };
-    return { name, start: 0, length, copy };
+    return { name, start: 0, length: (length * Type.BYTES_PER_ELEMENT) / 4, copy };
   }
 
   /** The high words of the pieces' sums, if the largest piece could have any. They follow a `download` of the low ones. */

@@ -127,7 +127,7 @@ export class GpuWorkspace implements Workspace {
     plan: Plan,
     phase: Phase,
     sizes: Sizes,
-    { pixels, regions, patches, output }: PhaseInputs,
+    { pixels, regions, patches, writes = {}, output }: PhaseInputs,
   ): number {
     const { buffers, recorder } = this;
     for (const [name, { Type, lifetime, length, on = 'gpu' }] of BUFFER_SPECS) {
@@ -138,8 +138,9 @@ export class GpuWorkspace implements Workspace {
     for (const name of phase.clears) buffers.clear(encoder, name);
     delete recorder.external.labels;
     recorder.external.output = output && 'mapAsync' in output ? output : buffers.get('source');
-    if (regions) return buffers.write('regionOf', regions.regionOf) + buffers.write('regionCenters', regions.centers);
-    if (!phase.reserves.includes('frame')) return 0;
+    const upload = (name: BufferName, data?: ArrayBufferView): number => (data ? buffers.write(name, data) : 0);
+    let sideBytes = upload('regionOf', regions?.regionOf) + upload('regionCenters', regions?.centers);
+    if (!phase.reserves.includes('frame')) return sideBytes;
 
     if (!this.hasTables) buffers.write('tables', fillTables());
     this.hasTables = true;
@@ -149,8 +150,8 @@ export class GpuWorkspace implements Workspace {
     this.stepsKey = stepsKey;
     if (options.sigma) buffers.write('weights', packWeights(plan.weights, constants.blurRadius));
     const { source, mask, rim } = pixels;
-    const upload = (name: BufferName, data?: ArrayBufferView): number => (data ? buffers.write(name, data) : 0);
-    const sideBytes = upload('mask', mask) + upload('rim', rim) + upload('patches', patches);
+    for (const [name, data] of Object.entries({ mask, rim, patches, ...writes }))
+      sideBytes += upload(name as BufferName, data);
     if ('image' in source) {
       recorder.external.image = this.imageTexture.load(source);
       return sideBytes + (isTexture(source.image) ? 0 : 4 * sizes.framePixels);

@@ -6,7 +6,7 @@ export interface PieceGraph {
   count: number;
   channels: number;
   /** One record of `SUM_COLOR + channels` sums per piece. */
-  sums: Float64Array;
+  sums: Float64Array | Uint32Array;
   borderCount: number;
   borders: Int32Array;
 }

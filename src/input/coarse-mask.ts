@@ -14,7 +14,12 @@ export interface CoarseMask {
   rim: Int32Array;
   /** Parts of the mask that hold no whole block. They are the last regions. */
   islets: number;
+  /** Their regions are numbered down from the one before this. */
+  isletsEnd: number;
 }
+
+/** A mask's rows from `top` up to `end`, which last until the next call. */
+export type MaskRows = (top: number, end: number) => Uint8Array;
 
 /** Colour has no say in the rim, so a mask that is more rim than this gets a finer lattice. */
 const MOST_RIM_SHARE = 0.25;
@@ -44,7 +49,7 @@ function countRow(
   }
 }
 
-function* findBlocks(mask: Uint8Array, { width, height }: Extent, step: number): Work<Blocks> {
+function* findBlocks(maskRows: MaskRows, { width, height }: Extent, step: number): Work<Blocks> {
   const shift = 31 - Math.clz32(step);
   const [columns, rows] = [Math.ceil(width / step), Math.ceil(height / step)];
   const blocks: Blocks = { shift, columns, rows, isWhole: new Uint8Array(columns * rows), partial: [], rimArea: 0 };
@@ -52,8 +57,8 @@ function* findBlocks(mask: Uint8Array, { width, height }: Extent, step: number):
   yield* inSlices(width * step, rows, (firstRow, endRow) => {
     for (let row = firstRow; row < endRow; row++) {
       const tall = Math.min(step, height - row * step);
-      for (let y = row * step; y < row * step + tall; y++)
-        countRow(mask, y * width, width, shift, counts, row * columns);
+      const mask = maskRows(row * step, row * step + tall);
+      for (let y = 0; y < tall; y++) countRow(mask, y * width, width, shift, counts, row * columns);
       for (let column = 0, block = row * columns; column < columns; column++, block++) {
         const count = counts[block];
         counts[block] = +(count === tall * Math.min(step, width - column * step));
@@ -86,18 +91,20 @@ function countParts({ isWhole, columns }: Blocks): number {
 
 /** Floods the rim from the whole blocks, then the islets. Gives up on a thin part of the mask that needs regions of its own. */
 function* floodRim(
-  mask: Uint8Array,
+  maskRows: MaskRows,
   { width, height, area }: Extent,
   blocks: Blocks,
   target: number,
+  insists: boolean,
 ): Work<Omit<CoarseMask, 'step' | 'blocks'> | undefined> {
   const { shift, columns, isWhole, partial } = blocks;
   const rim = new Int32Array(2 * blocks.rimArea);
-  // 1 for a pixel of the rim that is not listed yet.
-  const isOpen = new Uint8Array(mask.length);
+  // A bit for each pixel of the rim that is not listed yet.
+  const open = new Uint8Array(Math.ceil((width * height) / 8));
+  const isOpen = (pixel: number): number => open[pixel >> 3] & (1 << (pixel & 7));
   let end = 0;
   const list = (pixel: number, source: number): void => {
-    isOpen[pixel] = 0;
+    open[pixel >> 3] &= ~(1 << (pixel & 7));
     rim[end++] = pixel;
     rim[end++] = source;
   };
@@ -107,29 +114,32 @@ function* floodRim(
     for (let at = start; at < stop; at += 2) {
       const pixel = rim[at];
       const x = pixel % width;
-      if (pixel >= width && isOpen[pixel - width]) list(pixel - width, rim[at + 1]);
-      if (x > 0 && isOpen[pixel - 1]) list(pixel - 1, rim[at + 1]);
-      if (x + 1 < width && isOpen[pixel + 1]) list(pixel + 1, rim[at + 1]);
-      if (pixel + width < isOpen.length && isOpen[pixel + width]) list(pixel + width, rim[at + 1]);
+      if (pixel >= width && isOpen(pixel - width)) list(pixel - width, rim[at + 1]);
+      if (x > 0 && isOpen(pixel - 1)) list(pixel - 1, rim[at + 1]);
+      if (x + 1 < width && isOpen(pixel + 1)) list(pixel + 1, rim[at + 1]);
+      if (pixel + width < width * height && isOpen(pixel + width)) list(pixel + width, rim[at + 1]);
     }
     return stop;
   };
 
-  const opened: number[] = [];
+  const opened = new Int32Array(blocks.rimArea);
+  let openedCount = 0;
+  let [maskTop, mask] = [-1, maskRows(0, 0)];
   yield* inSlices(1 << (2 * shift), partial.length, (first, last) => {
     for (const block of partial.slice(first, last)) {
       const [left, top] = [(block % columns) << shift, Math.floor(block / columns) << shift];
       const [right, bottom] = [Math.min(left + (1 << shift), width) - 1, Math.min(top + (1 << shift), height) - 1];
+      if (top !== maskTop) [maskTop, mask] = [top, maskRows(top, bottom + 1)];
       for (let y = top; y <= bottom; y++) {
         for (let x = left, pixel = y * width + x; x <= right; x++, pixel++) {
-          if (mask[pixel] === 0) continue;
+          if (mask[pixel - top * width] === 0) continue;
           if (y === top && y > 0 && isWhole[block - columns]) list(pixel, pixel - width);
           else if (x === left && x > 0 && isWhole[block - 1]) list(pixel, pixel - 1);
           else if (x === right && x + 1 < width && isWhole[block + 1]) list(pixel, pixel + 1);
           else if (y === bottom && y + 1 < height && isWhole[block + columns]) list(pixel, pixel + width);
           else {
-            isOpen[pixel] = 1;
-            opened.push(pixel);
+            open[pixel >> 3] |= 1 << (pixel & 7);
+            opened[openedCount++] = pixel;
           }
         }
       }
@@ -137,34 +147,40 @@ function* floodRim(
   });
   const farthest = Math.max(Math.sqrt(area / target), 2 << shift);
   for (let start = 0, depth = 1; start < end; start = spread(start), depth++) {
+    if (depth > farthest && insists) break;
     if (depth > farthest) return undefined;
     yield;
   }
 
   let islets = 0;
-  for (const pixel of opened) {
-    if (!isOpen[pixel]) continue;
+  const isletsEnd = insists ? 2 ** 30 : target;
+  for (const pixel of opened.subarray(0, openedCount)) {
+    if (!isOpen(pixel)) continue;
     const first = end;
-    list(pixel, ~(target - ++islets));
+    list(pixel, ~(isletsEnd - ++islets));
     for (let start = first; start < end; ) start = spread(start);
-    if ((end - first) / 2 > area / target) return undefined;
+    if ((end - first) / 2 > area / target && !insists) return undefined;
   }
-  return { rim, islets };
+  return { rim, islets, isletsEnd };
 }
 
-/** The coarsest lattice, from `coarsest` down to a step of 2, that suits a mask; else nothing. */
+/**
+ * The coarsest lattice, from `coarsest` down to a step of 2, that suits a mask; else nothing. If the caller `insists`,
+ * thin parts become islets, and there may be more parts than regions were asked for.
+ */
 export function* coarsenMask(
-  mask: Uint8Array,
+  mask: MaskRows,
   extent: Extent,
   coarsest: number,
   target: number,
+  insists: boolean,
 ): Work<CoarseMask | undefined> {
   for (let step = coarsest; step > 1; step >>= 1) {
     const blocks = yield* findBlocks(mask, extent, step);
     if (blocks.rimArea > MOST_RIM_SHARE * extent.area) continue;
-    const flooded = yield* floodRim(mask, extent, blocks, target);
+    const flooded = yield* floodRim(mask, extent, blocks, target, insists);
     // Each part takes a region, and a narrow neck can make two parts of one.
-    if (flooded && countParts(blocks) + flooded.islets <= Math.max(target / 2, 1))
+    if (flooded && (insists || countParts(blocks) + flooded.islets <= Math.max(target / 2, 1)))
       return { step, blocks: blocks.isWhole, ...flooded };
   }
   return undefined;

@@ -35,6 +35,10 @@ function holdsOnly(data: Samples, value: number, start: number, end: number): bo
   return true;
 }
 
+/** NaN where none is stated. */
+export const nodataOf = (image: Pick<CheckedImage, 'nodata'>, options: Pick<SegmentOptions, 'nodata'>): number =>
+  options.nodata ?? image.nodata ?? Number.NaN;
+
 /** The caller's mask, less the pixels that the image lacks: by its own mask, by `nodata`, or by not being finite. */
 export function* findCoverage(
   image: CheckedImage,
@@ -43,7 +47,7 @@ export function* findCoverage(
 ): Work<Coverage> {
   const { data, width, height, channels } = image;
   const kind = kindOf(data);
-  const stated = options.nodata ?? image.nodata ?? Number.NaN;
+  const stated = nodataOf(image, options);
   const nodata = kind === 'Float32Array' ? Math.fround(stated) : stated;
   // Bytes and unsigned colour have no spare value: pure red has a green of 0.
   const needsAllBands = isBytes(data) || (!raw && kind.startsWith('Uint'));

@@ -15,29 +15,38 @@ const FENCE = 0.5;
 /** Objects get this many more spreads over a bulk of pure noise, which then weighs about one unit of colour. */
 const NOISE_ROOM = 8;
 
-/** Channels from `first` up to `end`, which share a range, in the pixels that `mask` keeps. */
-interface Channels {
-  image: CheckedImage;
-  mask: Uint8Array | undefined;
+/** Channels from `first` up to `end`, which share a range. */
+export interface ChannelSpan {
   first: number;
   end: number;
 }
 
+/** Those of an image, in the pixels that `mask` keeps. */
+interface Channels extends ChannelSpan {
+  image: CheckedImage;
+  mask: Uint8Array | undefined;
+}
+
 /** The extremes so far: of the ordinary samples, of the objects, and of all. */
-interface Extremes {
+export interface Extremes {
   ordinary: number[];
   objects: number[];
   all: number[];
 }
 
-/** One pixel from each equal share of the unmasked ones, at a scattered place, so that no pattern is favoured. */
-function* drawPixels({ width, height }: CheckedImage, { mask, area }: Coverage): Work<Int32Array> {
+/** One from each equal share of the unmasked pixels, at a scattered place, so that no pattern is favoured. */
+export function drawRanks(area: number): Float64Array {
   const count = Math.min(area, DRAWS);
-  const pixels = new Int32Array(count).map((_, draw) => {
+  return new Float64Array(count).map((_, draw) => {
     const start = Math.floor((draw * area) / count);
     const share = Math.floor(((draw + 1) * area) / count) - start;
     return start + ((Math.imul(draw * draw, 0x9e3779b1) >>> 8) % share);
   });
+}
+
+/** The pixels that have these ranks among the unmasked ones. */
+export function* findPixels(ranks: Float64Array, width: number, height: number, mask?: Uint8Array): Work<Int32Array> {
+  const pixels = new Int32Array(ranks);
   let [draw, rank] = [0, 0];
   yield* inSlices(width, mask ? height : 0, (firstRow, endRow) => {
     for (let pixel = firstRow * width; mask && pixel < endRow * width; pixel++) {
@@ -134,7 +143,7 @@ function nextOutside(data: Samples, range: number[], start: number, stop: number
 }
 
 /** Returns false at an unmasked sample that is not finite. */
-function scan(
+export function scan(
   group: Channels,
   fence: Range,
   { ordinary, objects, all }: Extremes,
@@ -163,38 +172,67 @@ function scan(
   return true;
 }
 
-/** One range for the first `bands` channels if they are `shared`, else one for each. None if a sample is not finite. */
+/** All of the first `bands` channels if they are `shared`, else each by itself. */
+export function channelSpans(bands: number, shared: boolean): ChannelSpan[] {
+  return Array.from({ length: shared ? 1 : bands }, (_, first) => ({ first, end: shared ? bands : first + 1 }));
+}
+
+/** What the drawn pixels say of one range, and the extremes that `scan` has found since. */
+export interface Gauge extends Extremes {
+  span: ChannelSpan;
+  bulk: Range;
+  fence: Range;
+  /** How far objects may reach beyond the bulk. */
+  room(): number;
+}
+
+export function gaugeOf(drawn: Channels, pixels: Int32Array): Gauge {
+  const bulk = bulkOf(drawn, pixels);
+  const spread = bulk[1] - bulk[0];
+  let noise: number | undefined;
+  const room = (): number => {
+    noise ??= noisiness(drawn, pixels, bulk);
+    return spread * (FENCE + NOISE_ROOM * (noise * noise) * (noise * noise)) || Infinity;
+  };
+  const fence: Range = [bulk[0] - FENCE * spread, bulk[1] + FENCE * spread];
+  const span = { first: drawn.first, end: drawn.end };
+  return { span, bulk, fence, room, ordinary: [...bulk], objects: [...bulk], all: [...bulk] };
+}
+
+export function endsOf({ bulk, room, ordinary, objects }: Gauge): Range {
+  const reach = objects[0] < bulk[0] || objects[1] > bulk[1] ? room() : 0;
+  return [
+    Math.min(ordinary[0], Math.max(objects[0], bulk[0] - reach)),
+    Math.max(ordinary[1], Math.min(objects[1], bulk[1] + reach)),
+  ];
+}
+
+export function rangeOf(gauge: Gauge): Range {
+  const [low, high] = endsOf(gauge);
+  const { all } = gauge;
+  // A flat channel has no range of its own; any will do.
+  return low < high ? [low, high] : all[0] < all[1] ? [all[0], all[1]] : [0, 1];
+}
+
+/** One range for each of `channelSpans`. None if a sample is not finite. */
 export function* measureRanges(
   image: CheckedImage,
-  coverage: Coverage,
+  { mask, area }: Coverage,
   bands: number,
   shared: boolean,
 ): Work<Range[] | undefined> {
   const { width, height, channels } = image;
-  if (coverage.area === 0) return [[0, 1]];
-  const pixels = yield* drawPixels(image, coverage);
-  const groups: (Extremes & { group: Channels; bulk: Range; spread: number; fence: Range })[] = [];
-  for (let first = 0; first < (shared ? 1 : bands); first++) {
-    const group = { image, mask: coverage.mask, first, end: shared ? bands : first + 1 };
-    const bulk = bulkOf(group, pixels);
-    if (!bulk.every(Number.isFinite)) return undefined;
-    const spread = bulk[1] - bulk[0];
-    const fence: Range = [bulk[0] - FENCE * spread, bulk[1] + FENCE * spread];
-    groups.push({ group, bulk, spread, fence, ordinary: [...bulk], objects: [...bulk], all: [...bulk] });
+  if (area === 0) return [[0, 1]];
+  const pixels = yield* findPixels(drawRanks(area), width, height, mask);
+  const groups = channelSpans(bands, shared).map((span): Channels => ({ image, mask, ...span }));
+  const gauges: Gauge[] = [];
+  for (const group of groups) {
+    gauges.push(gaugeOf(group, pixels));
     yield;
   }
-  let isWhole = true;
+  let isWhole = gauges.every(({ bulk }) => bulk.every(Number.isFinite));
   yield* inSlices(width * channels, height, (firstRow, endRow) => {
-    isWhole &&= groups.every((each) => scan(each.group, each.fence, each, firstRow * width, endRow * width));
+    isWhole &&= gauges.every((gauge, at) => scan(groups[at], gauge.fence, gauge, firstRow * width, endRow * width));
   });
-  if (!isWhole) return undefined;
-
-  return groups.map(({ group, bulk, spread, ordinary, objects, all }): Range => {
-    const noise = objects[0] < bulk[0] || objects[1] > bulk[1] ? noisiness(group, pixels, bulk) : 0;
-    const room = spread * (FENCE + NOISE_ROOM * (noise * noise) * (noise * noise)) || Infinity;
-    const low = Math.min(ordinary[0], Math.max(objects[0], bulk[0] - room));
-    const high = Math.max(ordinary[1], Math.min(objects[1], bulk[1] + room));
-    // A flat channel has no range of its own; any will do.
-    return low < high ? [low, high] : all[0] < all[1] ? [all[0], all[1]] : [0, 1];
-  });
+  return isWhole ? gauges.map(rangeOf) : undefined;
 }

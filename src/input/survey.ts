@@ -3,7 +3,7 @@ import type { SampleOptions, SegmentOptions } from '../base/options.js';
 import { inSlices, type Work } from '../base/pacer.js';
 import type { Range } from '../base/types.js';
 import { type ChannelRoles, rolesOf } from './channels.js';
-import { type Coverage, findCoverage, surveyMask } from './missing.js';
+import { type Coverage, findCoverage, nodataOf, surveyMask } from './missing.js';
 import { measureRanges } from './ranges.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 
@@ -16,7 +16,7 @@ export interface Survey extends ChannelRoles, Coverage {
 }
 
 /** The pixels that are neither masked nor wholly transparent, and their largest alpha. */
-function* findVisible(image: CheckedImage, given: Uint8Array | undefined): Work<Coverage & { opaque: number }> {
+export function* findVisible(image: CheckedImage, given: Uint8Array | undefined): Work<Coverage & { opaque: number }> {
   const { data, width, height, channels } = image;
   const mask = new Uint8Array(width * height);
   const found = { area: 0, opaque: Number.MIN_VALUE };
@@ -32,7 +32,7 @@ function* findVisible(image: CheckedImage, given: Uint8Array | undefined): Work<
   return { ...found, mask: found.area < mask.length ? mask : undefined };
 }
 
-function statedRanges({ range }: SampleOptions, bands: number): readonly Range[] | undefined {
+export function statedRanges({ range }: SampleOptions, bands: number): readonly Range[] | undefined {
   if (!range || !Array.isArray(range[0])) return range && [range as Range];
   checkLength('range', range, bands, 'a pair for each channel but alpha');
   return range as readonly Range[];
@@ -50,13 +50,7 @@ export function* survey(
   const stated = statedRanges(options, bands);
   const shared = sharedRange || !raw;
   // Most floats lack no pixel, and measuring their range shows whether they do. That saves a pass.
-  if (
-    !isBytes(image.data) &&
-    !stated &&
-    !hasAlpha &&
-    !image.mask &&
-    Number.isNaN(options.nodata ?? image.nodata ?? Number.NaN)
-  ) {
+  if (!isBytes(image.data) && !stated && !hasAlpha && !image.mask && Number.isNaN(nodataOf(image, options))) {
     const coverage = yield* surveyMask(options.mask, image.width, image.height);
     const ranges = yield* measureRanges(image, coverage, bands, shared);
     if (ranges) return { ...roles, ...coverage, ranges, opaque: 0 };

@@ -8,10 +8,9 @@ import { joinPhases, phasesOf } from '../plan/phases.js';
 import { withAttempt } from '../plan/plan.js';
 import { type Job, mergePieces, needsMoreSeeds, type Outcome, prepareJob, withWorkspace } from './job.js';
 
-/** Whether every region has at least `leastArea` pixels. */
-function* isLargeEnough(labels: Int32Array, count: number, leastArea: number): Work<boolean> {
-  const areas = new Int32Array(count + 1);
-  yield* inSlices(1, labels.length, (start, end) => {
+/** `areas` has the masked pixels first, then each region's. */
+export function addAreas(labels: Int32Array, areas: Float64Array): Work {
+  return inSlices(1, labels.length, (start, end) => {
     for (let first = start | 0, next = first; first < end; first = next) {
       const label = labels[first];
       do next++;
@@ -19,6 +18,12 @@ function* isLargeEnough(labels: Int32Array, count: number, leastArea: number): W
       areas[label + 1] += next - first;
     }
   });
+}
+
+/** Whether every region has at least `leastArea` pixels. */
+function* isLargeEnough(labels: Int32Array, count: number, leastArea: number): Work<boolean> {
+  const areas = new Float64Array(count + 1);
+  yield* addAreas(labels, areas);
   return areas.subarray(1).every((area) => area >= leastArea);
 }
 

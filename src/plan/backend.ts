@@ -1,6 +1,6 @@
 import type { Pacer } from '../base/pacer.js';
 import type { BackendName, Samples } from '../base/types.js';
-import type { BufferName, Readback } from './buffers.js';
+import type { BufferName, Carried, Readback } from './buffers.js';
 import type { Phase } from './phases.js';
 import type { Plan } from './plan.js';
 
@@ -42,6 +42,8 @@ export interface PhaseInputs {
   regions?: Regions;
   /** The last frame's regions, for `match`. */
   patches?: Int32Array;
+  /** Values that buffers start a frame with, in place of the passes that would make them. */
+  writes?: Partial<Carried>;
   output?: LabelTarget;
 }
 

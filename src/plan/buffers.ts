@@ -40,7 +40,7 @@ export type VideoLengths = Record<'fresh' | 'sketch' | 'motions' | 'carried' | '
 
 /** `pieces` is how many there is room for, and `regions` how many the merge left. */
 export function sizesOf(
-  { constants, merge, sweeps }: Plan,
+  { constants, merge, sweeps, hasNoPixels }: Plan,
   video: VideoLengths | undefined,
   pieces: number,
   regions: number,
@@ -54,12 +54,12 @@ export function sizesOf(
     regions,
     /** The CPU's count, where it has several bands. */
     fragments: 0,
-    pixels: width * height * depth,
-    framePixels: constants.frameWidth * constants.frameHeight * constants.frameDepth,
+    pixels: hasNoPixels ? samples : width * height * depth,
+    framePixels: hasNoPixels ? samples : constants.frameWidth * constants.frameHeight * constants.frameDepth,
     samples,
     mergedSamples: merge ? samples : 0,
     /** Whether `refine` or `expand` runs. */
-    hasMoves: sweeps > 0 || constants.shift > 0,
+    hasMoves: !hasNoPixels && (sweeps > 0 || constants.shift > 0),
     tiles: tileColumns * Math.ceil(latticeHeight / TILE),
     clusters: cellCount(constants),
     featureLength: 4 * groups,
@@ -88,7 +88,7 @@ function convertedBytes({ constants, pixels }: Sizes): number {
 const featureCount = (n: Sizes): number => (n.samples + n.constants.plainOffset) * n.featureLength;
 
 function draftCells({ constants: { width, height, depth, shift }, hasMoves, pixels }: Sizes): number {
-  return shift > 0 ? Math.ceil(width / 2) * Math.ceil(height / 2) * depth : +hasMoves * pixels;
+  return +hasMoves * (shift > 0 ? Math.ceil(width / 2) * Math.ceil(height / 2) * depth : pixels);
 }
 
 const moveCells = ({ hasMoves, constants }: Sizes): number =>
@@ -171,8 +171,11 @@ export type BufferName = keyof typeof BUFFERS;
 export type ArrayOf<Name extends BufferName> = Widened<InstanceType<(typeof BUFFERS)[Name]['Type']>>;
 type Widened<Data, Kind = Numbers> = Kind extends unknown ? (Data extends Kind ? Kind : never) : never;
 
+/** What the tiled driver carries from one window's phase to another's. */
+export type Carried = { [Name in 'features' | 'clusters' | 'centers' | 'pieceOf' | 'labels']: ArrayOf<Name> };
+
 /** The buffers that the host may read. They are valid until the workspace's next phase, and `motions` until its next frame. */
-export type Readback = {
+export type Readback = Carried & {
   [Name in 'counters' | 'pieceSums' | 'borders' | 'order' | 'motions' | 'traces']: ArrayOf<Name>;
 };
 

@@ -8,6 +8,8 @@ export interface Phase {
   /** Of the buffers that only a video has. */
   lengths?: VideoLengths;
   reserves: Lifetime[];
+  /** It reserves the frame again, at the same size, and keeps the last phase's values. */
+  continues?: boolean;
   clears: BufferName[];
   passes: Pass[];
   reads: (keyof Readback)[];

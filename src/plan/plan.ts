@@ -27,6 +27,8 @@ export interface Plan extends Smoothing {
   searches: number;
   /** Absent when the caller wants the clusters as they are. */
   merge: MergeRule | undefined;
+  /** A window of the lattice whose features are given. Nothing is sized by its pixels. */
+  hasNoPixels?: true;
 }
 
 const NO_SCALING = /* @__PURE__ */ new Float64Array(0);

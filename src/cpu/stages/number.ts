@@ -1,15 +1,17 @@
 import { COUNT_REGIONS, MASKED } from '../../plan/layout.js';
-import type { RowsStep, Uses } from '../arrays.js';
+import type { Arrays, RowsStep } from '../arrays.js';
+
+type Numbering = Pick<Arrays, 'order' | 'counters'>;
 
 /** A region's label: the next unused one, the first time it is met. `order` is -1 until then. */
-function labelOf(arrays: Uses<'order' | 'counters'>, region: number): number {
+function labelOf(arrays: Numbering, region: number): number {
   if (region < 0) return region;
   if (arrays.order[region] < 0) arrays.order[region] = arrays.counters[COUNT_REGIONS]++;
   return arrays.order[region];
 }
 
 /** `labels` may be `output` itself. */
-function numberRegions(arrays: Uses<'order' | 'counters'>, labels: Int32Array, output: Int32Array): void {
+export function numberRegions(arrays: Numbering, labels: Int32Array, output: Int32Array): void {
   const { order } = arrays;
   const end = labels.length | 0;
   const lastFour = (end - 4) | 0;

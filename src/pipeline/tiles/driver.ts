@@ -1,0 +1,138 @@
+// The still driver's steps for an image that is never in memory whole: cluster in windows, stitch the graph, merge once, paint by tile.
+
+import type { Window } from '../../base/types.js';
+import { identity } from '../../base/union-find.js';
+import { Merger } from '../../graph/merge.js';
+import { regionsOf } from '../../graph/regions.js';
+import { cellCount } from '../../plan/grid.js';
+import { withAttempt } from '../../plan/plan.js';
+import { needsMoreSeeds } from '../job.js';
+import { addAreas } from '../still.js';
+import { clusterInWindows } from './cluster.js';
+import { FeatureRows } from './features.js';
+import { HeldRows } from './held-rows.js';
+import type { TiledJob } from './job.js';
+import { checkWindows, stripRows } from './limits.js';
+import { type LabelRows, type Merged, Painter } from './paint.js';
+import { PixelTiles } from './pixel-tiles.js';
+import { checkPlainPlan, plansOf, type TiledPlan } from './plans.js';
+import { bytesPerPixel, FormatChange, SourceReader } from './source-reader.js';
+import { ClusterStitcher, GraphStitcher, type Stitcher } from './stitch.js';
+import { needsSurvey, surveySource } from './survey.js';
+import { Scratch } from './windows.js';
+
+/** The share of the job that is done after the survey, if there is one, after the clustering, and after the merge. */
+const SURVEYED = 0.2;
+const CLUSTERED = 0.45;
+const MERGED = 0.5;
+
+/** A source whose regions are known. */
+export class TiledImage {
+  constructor(
+    private readonly job: TiledJob,
+    private readonly reader: SourceReader,
+    private readonly merged: Merged,
+  ) {}
+
+  get count(): number {
+    return this.merged.regions.count;
+  }
+
+  /** One pass. The rows of each window, or of those before it, are in `pixels` until the next. */
+  async *windows(
+    arrayFor: (window: Window) => Int32Array,
+    reportsProgress = true,
+  ): AsyncGenerator<{ rows: LabelRows; pixels: HeldRows }, void, void> {
+    const { job } = this;
+    const pixels = new HeldRows(this.reader, job.pacer);
+    for await (const rows of new Painter(job, this.merged, pixels).windows(arrayFor)) {
+      yield { rows, pixels };
+      const share = (rows.top + rows.height) / job.source.height;
+      if (reportsProgress) job.pacer.progress(MERGED + (1 - MERGED) * share);
+    }
+  }
+
+  /** Whether every region has at least this many pixels. */
+  async hasRegionsOf(leastArea: number): Promise<boolean> {
+    const areas = new Float64Array(this.count + 1);
+    const labels = new Scratch(new Int32Array(0));
+    for await (const { rows } of this.windows(({ width, height }) => labels.take(width * height), false))
+      await this.job.pacer.run('merge', addAreas(rows.labels, areas));
+    return areas.subarray(1).every((area) => area >= leastArea);
+  }
+}
+
+/** The first phase and the merge. Gives nothing if a coarse plan fell short. */
+async function findRegions(
+  job: TiledJob,
+  reader: SourceReader,
+  tiled: TiledPlan,
+  startShare: number,
+): Promise<Merged | undefined> {
+  const { pacer } = job;
+  const { plan, isForced } = tiled;
+  const { merge, constants, shape, grid } = plan;
+  checkWindows(plan);
+  const cluster = (stitcher: Stitcher): Promise<void> => {
+    const tiles = new PixelTiles(job, tiled, new HeldRows(reader, pacer));
+    const advance = (share: number): void => pacer.progress(startShare + (CLUSTERED - startShare) * share);
+    return clusterInWindows(job, plan, new FeatureRows(plan, tiles, advance), stitcher);
+  };
+  if (!merge) {
+    const stitcher = new ClusterStitcher(constants);
+    await cluster(stitcher);
+    const count = cellCount(grid);
+    return {
+      ...tiled,
+      samples: stitcher.samples,
+      regions: { count, regionOf: identity(count), centers: stitcher.centers },
+    };
+  }
+  const stitcher = new GraphStitcher(constants);
+  await cluster(stitcher);
+  const { graph, samples } = stitcher;
+  if (needsMoreSeeds(plan, graph)) {
+    const hasRoomForMore =
+      !shape.coarse || (isForced && cellCount(grid) < constants.latticeWidth * constants.latticeHeight);
+    if (!hasRoomForMore) return undefined;
+    return findRegions(job, reader, { ...tiled, plan: withAttempt(plan, plan.attempt + 1) }, startShare);
+  }
+  const merger = new Merger();
+  await pacer.run('merge', merger.merge(graph, merge));
+  const regions = pacer.time('merge', () => regionsOf(merger, graph.count, constants));
+  const count = regions.count + (shape.coarse?.islets ?? 0);
+  if (shape.coarse && count !== grid.target && !isForced) return undefined;
+  return { ...tiled, samples, regions: { ...regions, count } };
+}
+
+async function segmentAsRead(job: TiledJob, reader: SourceReader): Promise<TiledImage> {
+  const { options, pacer } = job;
+  const { format } = reader;
+  checkPlainPlan(job, format);
+  const surveyed = needsSurvey(format, options) ? SURVEYED : 0;
+  const found = await surveySource(new HeldRows(reader, pacer), job, (share) => pacer.progress(surveyed * share));
+  for await (const tiled of plansOf(job, format, found)) {
+    const merged = await findRegions(job, reader, tiled, surveyed);
+    if (!merged) continue;
+    const image = new TiledImage(job, reader, merged);
+    const { minRegionSize } = options;
+    if (tiled.plan.shape.coarse && minRegionSize && !(await image.hasRegionsOf(minRegionSize))) continue;
+    pacer.progress(MERGED);
+    return image;
+  }
+  throw new Error('A plan on every pixel never falls short');
+}
+
+export async function segmentSource(job: TiledJob): Promise<TiledImage> {
+  const { source, options, tileSize } = job;
+  const pixelBytes = bytesPerPixel(await SourceReader.probe(source));
+  const reader = await SourceReader.open(source, options, pixelBytes, stripRows(source.width, pixelBytes, tileSize));
+  // The format changes twice at most.
+  for (;;) {
+    try {
+      return await segmentAsRead(job, reader);
+    } catch (error) {
+      if (!(error instanceof FormatChange)) throw error;
+    }
+  }
+}

@@ -1,0 +1,101 @@
+// How much of an image is in memory at once, and what is refused for that reason.
+
+import { checkInteger } from '../../base/errors.js';
+import { MAX_SIDE, pixelCount, type Size, sizeText } from '../../base/options.js';
+import { sumStride } from '../../plan/layout.js';
+import type { Plan } from '../../plan/plan.js';
+import { graphHalo, graphUnit } from './halos.js';
+import { TileLimit } from './job.js';
+
+export const DEFAULT_TILE_SIZE = 1024;
+/** Twice the coarsest lattice's step. */
+export const LEAST_TILE_SIZE = 16;
+export const MOST_TILE_SIZE = 4096;
+/** A tile is up to this many times as wide as `tileSize`. Its halo is wider than it is tall. */
+export const TILE_ASPECT = 8;
+
+const MOST_PIXELS = 2 ** 34;
+/** The rim's pixels are numbered in 31 bits. */
+const MOST_MASKED_PIXELS = 2 ** 31 - 1;
+/** Of one row of samples or labels. Some 250 rows are held at the least. */
+const MOST_ROW_BYTES = 2 ** 23;
+const STRIP_BYTES = 2 ** 27;
+const LEAST_STRIP_ROWS = 64;
+/** Of a window of the lattice, with its workspace: what is refused, and what is worth avoiding. */
+const MOST_WINDOW_BYTES = 2 ** 31;
+const LARGE_WINDOW_BYTES = 2 ** 30;
+/** Pieces times fields. */
+const MOST_PIECE_SUMS = 2 ** 28;
+
+export function checkSourceSize(size: Size): void {
+  checkInteger('source.width', size.width, 1, MAX_SIDE);
+  checkInteger('source.height', size.height, 1, MAX_SIDE);
+  if (pixelCount(size) > MOST_PIXELS)
+    throw new TileLimit(`A source may have at most ${MOST_PIXELS} pixels; got ${sizeText(size)}`);
+}
+
+export function checkMaskedSize(size: Size): void {
+  if (pixelCount(size) <= MOST_MASKED_PIXELS) return;
+  throw new TileLimit(
+    `A source with a mask or missing pixels may have at most ${MOST_MASKED_PIXELS} pixels; got ${sizeText(size)}`,
+  );
+}
+
+/** The rows that are worked on together, beside their halo. */
+export function stripRows(width: number, pixelBytes: number, tileSize: number): number {
+  const rowBytes = width * Math.max(pixelBytes, Int32Array.BYTES_PER_ELEMENT);
+  if (rowBytes > MOST_ROW_BYTES) {
+    throw new TileLimit(
+      `A source's row of samples or labels may have at most ${MOST_ROW_BYTES} bytes; got ${rowBytes}. Use fewer bands, or a narrower source.`,
+    );
+  }
+  const rows = Math.min(tileSize, Math.max(STRIP_BYTES / rowBytes, LEAST_STRIP_ROWS));
+  return rows - (rows % LEAST_TILE_SIZE);
+}
+
+/** A sample's feature and cluster are there twice, beside its subcluster and piece. */
+function windowBytes({ constants: { latticeWidth, latticeHeight, groups } }: Plan, rows: number): number {
+  return Math.min(rows, latticeHeight) * latticeWidth * (16 * groups + 16);
+}
+
+const leastWindowBytes = (plan: Plan): number => windowBytes(plan, graphUnit(plan) + 2 * graphHalo(plan));
+
+export const hasLargeWindows = (plan: Plan): boolean => leastWindowBytes(plan) > LARGE_WINDOW_BYTES;
+
+export function checkWindows(plan: Plan): void {
+  const bytes = leastWindowBytes(plan);
+  if (bytes <= MOST_WINDOW_BYTES) return;
+  const { method, shape, options, grid, constants } = plan;
+  let remedy = 'Ask for smaller regions';
+  if (method.vlfeat) remedy = "The method 'vlfeat' needs all of the image at once, so use another";
+  else if (!method.tuning) remedy += ", fewer iterations, or the method 'fast' or 'precise'";
+  else if (grid.sampleStep > 1 << constants.shift)
+    remedy += `, or do without ${options.minRegionSize ? 'minRegionSize' : "the mask's finest detail"}`;
+  throw new TileLimit(
+    `Clustering may hold at most ${MOST_WINDOW_BYTES} bytes at once; cells of ${constants.cellHeight} pixels in ${sizeText(shape)} need ${bytes}. ${remedy}.`,
+  );
+}
+
+/** Cells in a window, for each pixel of a square tile. Every thread has sums for them, and for their pieces. */
+const CELL_SHARE = 1 / 8;
+/** A window is made large enough to be this many times its two halos, where that takes no more than `HALO_BYTES`. */
+const HALO_RATIO = 4;
+const HALO_BYTES = 512;
+
+/** The rows of the lattice to cluster together, beside their halo, in multiples of `graphUnit`. */
+export function windowUnits(plan: Plan, tileSize: number): number {
+  const { latticeWidth, cellHeight, shift, columns } = plan.constants;
+  const [area, halos] = [tileSize * tileSize, 2 * graphHalo(plan)];
+  const usual = Math.min(area / latticeWidth, (CELL_SHARE * area * cellHeight) / (columns << shift));
+  const worthwhile = Math.min(HALO_RATIO * halos, (HALO_BYTES * area) / windowBytes(plan, 1) - halos);
+  return Math.max(Math.floor(Math.max(usual, worthwhile) / graphUnit(plan)), 1);
+}
+
+export const mostPieces = (channels: number): number => Math.floor(MOST_PIECE_SUMS / sumStride(channels));
+
+export function checkPieceCount(count: number, channels: number): void {
+  if (count <= mostPieces(channels)) return;
+  throw new TileLimit(
+    `The clusters may break into at most ${mostPieces(channels)} pieces, and this source gives more. Ask for larger regions, a higher compactness, or the method 'fast'.`,
+  );
+}
