@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createSegmenter } from 'webgpu-slic';
-import { testDevice } from './support/harness.js';
+import { smallDevice, testDevice } from './support/harness.js';
 import { differences, patches } from './support/synthetic.js';
 
 const image = patches(150, 110);
@@ -59,16 +59,16 @@ test('running out of memory', async () => {
   }
 });
 
-test("past the device's limits, 'auto' uses the CPU and 'webgpu' names the limit", async () => {
-  const { device, watch } = await testDevice();
-  const large = { data: new Uint8Array(10000 * 10000), width: 10000, height: 10000 };
+test("where even tiles pass the device's limits, 'auto' uses the CPU and 'webgpu' names the limit", async () => {
+  const { device, watch } = await smallDevice(2 ** 18);
+  const large = patches(300, 200);
   const strict = await createSegmenter({ backend: 'webgpu', device });
-  await expect(strict.segment(large)).rejects.toMatchObject({
+  await expect(strict.segment(large, { method: 'vlfeat' })).rejects.toMatchObject({
     code: 'device-limit',
-    message: expect.stringMatching(/maxStorageBufferBindingSize is 134217728/),
+    message: expect.stringMatching(/maxStorageBufferBindingSize is 262144/),
   });
   const segmenter = await createSegmenter({ device });
-  expect(await segmenter.segment(large).then(({ backend, count }) => [backend, count])).toEqual(['cpu', 400]);
+  expect(await segmenter.segment(large, { method: 'vlfeat', iterations: 2 })).toMatchObject({ backend: 'cpu' });
   expect(outcome(await segmenter.segment(image))).toEqual(['webgpu', 0]);
   expect(watch.errors).toEqual([]);
 });

@@ -60,6 +60,15 @@ export async function testDevice(descriptor = {}) {
   return { device, watch };
 }
 
+/** One that claims to bind at most this many bytes. WebGPU itself gives no less than its default. */
+export async function smallDevice(bytes) {
+  const made = await testDevice();
+  const limits = {};
+  for (const name in made.device.limits) limits[name] = made.device.limits[name];
+  Object.defineProperty(made.device, 'limits', { value: { ...limits, maxStorageBufferBindingSize: bytes } });
+  return made;
+}
+
 export async function readBuffer(device, buffer, Type = Int32Array) {
   const staging = device.createBuffer({ size: buffer.size, usage: 1 | 8 });
   const encoder = device.createCommandEncoder();
