@@ -1,4 +1,4 @@
-import { isVolume, sizeText } from '../base/options.js';
+import { isVolume, pixelCount, type SegmentOptions, sizeText } from '../base/options.js';
 import { geoJsonEncoder } from '../formats/geojson.js';
 import { npyHeader } from '../formats/npy.js';
 import type { PolygonEncoder } from '../formats/polygon-text.js';
@@ -7,8 +7,9 @@ import type { ImageHeader } from '../node/types.js';
 import { type Encoder, type Sink, writePieces } from '../node/write/encoder.js';
 import { jsonEncoder } from '../node/write/json.js';
 import { checkFitsNifti, niftiEncoder } from '../node/write/nifti.js';
-import { pngEncoder } from '../node/write/png.js';
+import { checkFitsPng, pngEncoder } from '../node/write/png.js';
 import { tiffEncoder } from '../node/write/tiff.js';
+import { isLarge } from './large.js';
 import { type Overview, rangeOfWindows } from './overview.js';
 import { pictureEncoder } from './pictures.js';
 import type { Rows, Scene } from './scene.js';
@@ -21,11 +22,16 @@ export interface Settings {
   overview: Overview;
 }
 
+interface Request {
+  options: SegmentOptions;
+  mask: string | undefined;
+}
+
 interface Format {
   suffix: string;
   is2dOnly?: boolean;
   /** Throws if the format cannot hold this file's result. */
-  check?(header: ImageHeader): void;
+  check?(header: ImageHeader, request: Request): void;
   open(scene: Scene, sink: Sink, settings: Settings): Encoder<Rows> | Promise<Encoder<Rows>>;
 }
 
@@ -40,6 +46,14 @@ function refuseUnrectified({ unrectified }: ImageHeader): void {
     );
 }
 
+/** A large image takes too long to wait for its exact count. Only a mask makes that hard to foresee. */
+function refuseManyRegions(header: ImageHeader, { options, mask }: Request): void {
+  const { superpixels = 0, regionSize, nodata } = options;
+  const isWhole = !mask && nodata === undefined;
+  if (isLarge(header))
+    checkFitsPng(regionSize && isWhole ? Math.round(pixelCount(header) / regionSize ** 2) : superpixels);
+}
+
 const TABLE = {
   overlay: {
     suffix: '.overlay.png',
@@ -49,6 +63,7 @@ const TABLE = {
   png: {
     suffix: '.labels.png',
     is2dOnly: true,
+    check: refuseManyRegions,
     open: (scene, sink) => pngEncoder(scene, (bytes) => sink.write(bytes)),
   },
   npy: {
@@ -93,7 +108,7 @@ export type FormatName = keyof typeof TABLE;
 export const FORMATS: Record<FormatName, Format> = TABLE;
 
 /** Refuses, from the header alone, what cannot be written. */
-export function checkFormats(names: FormatName[], header: ImageHeader): void {
+export function checkFormats(names: FormatName[], header: ImageHeader, request: Request): void {
   const refused = isVolume(header) ? names.filter((name) => FORMATS[name].is2dOnly) : [];
   if (refused.length > 0) {
     const others = Object.entries(FORMATS).flatMap(([name, { is2dOnly }]) => (is2dOnly ? [] : [name]));
@@ -101,5 +116,5 @@ export function checkFormats(names: FormatName[], header: ImageHeader): void {
       `--write ${refused} is for 2-D images only, and this is a volume of ${sizeText(header)}. Choose from ${others.join(', ')}.`,
     );
   }
-  for (const name of names) FORMATS[name].check?.(header);
+  for (const name of names) FORMATS[name].check?.(header, request);
 }

@@ -37,7 +37,7 @@ async function main(): Promise<void> {
   const segmenter = await makeCreateSegmenter(nodePlatform)({ backend: given.backend, threads: given.threads });
   const bar = new ProgressBar(inputs.length);
   const threads = given.threads === 'auto' ? nodePlatform.cores() : given.threads;
-  const runner = new FileRunner(segmenter, threads, (stage, fraction) => bar.showStage(stage, fraction));
+  const runner = new FileRunner(segmenter, threads, (fraction) => bar.showFraction(fraction));
   beforeEnding(() => {
     removeTemporaries();
     bar.stop();

@@ -12,9 +12,9 @@ export class ProgressBar {
     this.start();
   }
 
-  showStage(stage: 'segmenting' | 'writing', fraction: number): void {
-    const share = stage === 'segmenting' ? 0.7 * fraction : 0.7 + 0.29 * fraction;
-    this.bar.update(this.done + share, { stage: `, ${stage} ${Math.floor(100 * fraction)}%` });
+  showFraction(fraction: number): void {
+    const stage = fraction < 1 ? `, ${Math.floor(100 * fraction)}%` : ', writing';
+    this.bar.update(this.done + fraction, { stage });
   }
 
   /** The bar steps aside for `print`. */
