@@ -13,6 +13,8 @@ export type {
 } from './base/options.js';
 export type {
   ClusterMap,
+  Crs,
+  GeoTransform,
   GpuClusters,
   GpuSegmentation,
   ImageSource,
