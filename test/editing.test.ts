@@ -53,6 +53,13 @@ describe('selectObject', () => {
     expect(overlap(map, api.selectObject(map, samples, clicks))).toBeGreaterThan(0.93);
   });
 
+  test('goes by pixels, whatever spacing the image states', async () => {
+    const picture = crop(await photo(), 250, 150, width, height);
+    const map = await segment(picture);
+    const stretched = { ...picture, spacing: [1, 20] };
+    expect(api.selectObject({ ...map }, stretched, clicks)).toEqual(api.selectObject(map, picture, clicks));
+  });
+
   test('finds the ground as well as the object', () => {
     const ground = api.selectObject(result, image, { inside: clicks.outside, outside: clicks.inside });
     expect(

@@ -1,57 +1,55 @@
+import type { Samples } from '../base/types.js';
 import type { CheckedImage } from '../input/raw-image.js';
 import { grown } from './int-list.js';
 
 /** Sums each region's samples, and their squares, as offsets from its first pixel: large values then lose no digits. */
 export class Moments {
+  readonly channels: number;
+  private data: Samples;
   private origins: Float64Array;
   private sums: Float64Array;
   private squares: Float64Array;
 
-  constructor(
-    readonly channels: number,
-    slots: number,
-  ) {
+  constructor({ data, channels }: CheckedImage, slots: number) {
+    this.channels = channels;
+    this.data = data;
     this.origins = new Float64Array(slots * channels);
     this.sums = new Float64Array(slots * channels);
     this.squares = new Float64Array(slots * channels);
   }
 
-  checkChannels({ channels }: CheckedImage): void {
+  /** Goes on in the image of another window. */
+  moveTo({ data, channels }: CheckedImage): this {
     if (channels !== this.channels)
       throw new RangeError(`Every window's image must have ${this.channels} channels, as the first; got ${channels}`);
+    this.data = data;
+    return this;
   }
 
-  /** Gives `slot` to a region whose first pixel is `pixel`. */
-  begin(slot: number, { data }: CheckedImage, pixel: number): void {
-    const { channels } = this;
-    const end = (slot + 1) * channels;
-    if (end > this.sums.length) {
-      this.origins = grown(this.origins, end);
-      this.sums = grown(this.sums, end);
-      this.squares = grown(this.squares, end);
-    }
-    for (let to = end - channels, from = pixel * channels; to < end; to++, from++) {
-      this.origins[to] = Number.isFinite(data[from]) ? data[from] : 0;
-      this.sums[to] = 0;
-      this.squares[to] = 0;
-    }
-  }
-
-  addRun(slot: number, { data }: CheckedImage, start: number, end: number): void {
-    const { channels } = this;
+  /** A region's first run takes the slot over. */
+  addRun(slot: number, start: number, end: number, isFirst: boolean): void {
+    const { data, channels } = this;
+    if (isFirst && (slot + 1) * channels > this.sums.length) this.grow((slot + 1) * channels);
+    const { origins, sums, squares } = this;
     const stop = end * channels;
     for (let channel = 0; channel < channels; channel++) {
       const to = slot * channels + channel;
-      const origin = this.origins[to];
+      const first = start * channels + channel;
+      if (isFirst) {
+        origins[to] = Number.isFinite(data[first]) ? data[first] : 0;
+        sums[to] = 0;
+        squares[to] = 0;
+      }
+      const origin = origins[to];
       let sum = 0;
       let square = 0;
-      for (let at = start * channels + channel; at < stop; at += channels) {
+      for (let at = first; at < stop; at += channels) {
         const offset = data[at] - origin;
         sum += offset;
         square += offset * offset;
       }
-      this.sums[to] += sum;
-      this.squares[to] += square;
+      sums[to] += sum;
+      squares[to] += square;
     }
   }
 
@@ -71,5 +69,11 @@ export class Moments {
       }
     }
     return { channels, means: sums, variances: squares };
+  }
+
+  private grow(length: number): void {
+    this.origins = grown(this.origins, length);
+    this.sums = grown(this.sums, length);
+    this.squares = grown(this.squares, length);
   }
 }

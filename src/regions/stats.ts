@@ -26,8 +26,12 @@ export interface RegionStats extends ShapeStats {
 
 function countOthers(labels: Int32Array, start: number, length: number, label: number): number {
   let others = 0;
-  for (let pixel = start; pixel < start + length; pixel++) others += +(labels[pixel] !== label);
+  for (let pixel = start, end = start + length; pixel < end; pixel++) others += +(labels[pixel] !== label);
   return others;
+}
+
+function tooLargeError(label: number): RangeError {
+  return new RangeError(`Region ${label} is too large to measure: its area or perimeter reaches ${2 ** 31}`);
 }
 
 /** `regionStats` of a map that comes as windows of rows, from the top. */
@@ -53,10 +57,7 @@ export class StatsAccumulator {
     const window = this.cursor.next(rows);
     const { labels, count, width, height, top, above } = window;
     const image = rows.image === undefined ? undefined : checkImageOf(window, rows.image);
-    if (image) {
-      this.moments ??= new Moments(image.channels, count);
-      this.moments.checkChannels(image);
-    }
+    if (image) this.moments = this.moments?.moveTo(image) ?? new Moments(image, count);
     const { axes, moments } = this;
     const { areas, centroids, bounds, perimeters } = this.shapes;
 
@@ -75,21 +76,23 @@ export class StatsAccumulator {
       areas[label] += length;
       centroids[axes * label] += length * (left + (length - 1) / 2);
       centroids[axes * label + 1] += length * y;
-      // An uncovered top edge is matched by one bottom edge further down, and a front face by a back one.
-      let open = row > 0 ? countOthers(labels, start - width, length, label) : countOthers(above, left, length, label);
-      if (axes === 3) {
-        if (isFirst) bounds[low + 2] = z;
-        bounds[high + 2] = z + 1;
-        centroids[3 * label + 2] += length * z;
-        open += z > 0 ? countOthers(labels, start - width * height, length, label) : length;
-      }
+      // An uncovered top edge is matched by one bottom edge further down.
+      const open =
+        row > 0 ? countOthers(labels, start - width, length, label) : countOthers(above, left, length, label);
       perimeters[label] += 2 + 2 * open;
-      if ((areas[label] | perimeters[label]) < 0)
-        throw new RangeError(`Region ${label} is too large to measure: its area or perimeter reaches ${2 ** 31}`);
-      if (!image) return;
-      if (isFirst) moments?.begin(label, image, start);
-      moments?.addRun(label, image, start, end);
+      if (axes === 3) this.addDepth(window, label, start, length, z);
+      if ((areas[label] | perimeters[label]) < 0) throw tooLargeError(label);
+      moments?.addRun(label, start, end, isFirst);
     });
+  }
+
+  /** What a run adds along z, once its area is counted. An uncovered front face is matched by one back face. */
+  private addDepth({ labels, width, height }: LabelMap, label: number, start: number, length: number, z: number): void {
+    const { areas, centroids, bounds, perimeters } = this.shapes;
+    if (areas[label] === length) bounds[6 * label + 2] = z;
+    bounds[6 * label + 5] = z + 1;
+    centroids[3 * label + 2] += length * z;
+    perimeters[label] += 2 * (z > 0 ? countOthers(labels, start - width * height, length, label) : length);
   }
 
   /** Once, after the last row. */

@@ -59,7 +59,8 @@ function outlineContrasts({ count, borders, borderCount }: PieceGraph): Float64A
 }
 
 export function makeObjectGraph(result: LabelMap, image: ReadyImage, options: SampleOptions): ObjectGraph {
-  const { graph, plan } = measureRegions(result, image, options);
+  // Marks and tuning are in pixels, whatever their shape.
+  const { graph, plan } = measureRegions(result, image, { ...options, spacing: [1, 1] });
   const { count, channels, sums } = graph;
   const { costUnit } = plan.scale;
   const mean = (region: number, field: number): number =>

@@ -47,20 +47,15 @@ export class OpenRegions {
 
   add(window: RowWindow, image: CheckedImage | undefined): void {
     const { width, top } = window;
-    if (image) {
-      this.moments ??= new Moments(image.channels, 0);
-      this.moments.checkChannels(image);
-    }
+    if (image) this.moments = this.moments?.moveTo(image) ?? new Moments(image, 0);
     const { slotOf, moments } = this;
     forEachRun(window, (label, start, end, y) => {
       if (label < 0) return;
       if (slotOf[label] === ENDED) throw inPiecesError(label);
-      if (slotOf[label] === UNSEEN) {
-        this.begin(label, top + y);
-        if (image) moments?.begin(slotOf[label], image, start);
-      }
+      const isFirst = slotOf[label] === UNSEEN;
+      if (isFirst) this.begin(label, top + y);
       this.addRun(slotOf[label], top + y, start - y * width, end - y * width);
-      if (image) moments?.addRun(slotOf[label], image, start, end);
+      moments?.addRun(slotOf[label], start, end, isFirst);
     });
   }
 
