@@ -5,7 +5,7 @@ import { AdjacencyAccumulator } from '../src/regions/adjacency.js';
 import { StatsAccumulator } from '../src/regions/stats.js';
 import { root } from './support/harness.js';
 import { blots, inWindows, joined, TRANSFORMS } from './support/polygons.js';
-import { drawn, paint, patches } from './support/synthetic.js';
+import { crop, drawn, paint, patches } from './support/synthetic.js';
 
 const map = drawn('00011', '02011', '0003.');
 const values = paint(5, 3, 2, (x, y, channel) => (channel ? 1e9 + x : 10 * y), Float64Array);
@@ -145,6 +145,16 @@ describe.each([1, 7, 30])('by windows of %d rows', (rows) => {
       expect(edges.filter(([from, to]) => !isOnFrame([from, to]) && !names.has(String([to, from])))).toEqual([]);
     }
   });
+});
+
+test("a tiled result's features are those of the result in memory", async () => {
+  const segmenter = await api.createSegmenter({ backend: 'cpu' });
+  const read = ({ left, top, width, height }) => crop(image, left, top, width, height);
+  const tiled = await segmenter.segmentTiles({ width: 90, height: 70, read }, { superpixels: 40, compactness: 3 });
+  expect(await featuresOf(tiled, { transform: utm })).toEqual(
+    api.toGeoJSON(result, { transform: utm, image }).features,
+  );
+  segmenter.destroy();
 });
 
 test('a feature comes with the first window that shows its region to have ended', async () => {
