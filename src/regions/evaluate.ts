@@ -27,27 +27,23 @@ export interface Scores {
 
 const TOLERANCE = 2;
 
-/** Widens each mark to a square, or in a volume a cube. */
-function dilate(mask: Uint8Array, { width, height, depth = 1 }: Size): Uint8Array {
-  let marks = mask;
-  for (const [step, length] of [
-    [1, width],
-    [width, height],
-    [width * height, depth],
-  ]) {
-    if (length === 1) continue;
-    const wide = new Uint8Array(mask.length);
-    for (let start = 0; start < mask.length; start += step * length) {
-      const end = start + step * length;
-      for (let pixel = start; pixel < end; pixel++) {
-        if (!marks[pixel]) continue;
-        for (let at = pixel - TOLERANCE * step; at <= pixel + TOLERANCE * step; at += step)
-          if (at >= start && at < end) wide[at] = 1;
-      }
+/** Widens each mark along the axis whose `length` pixels are `step` apart. */
+function widen(marks: Uint8Array, step: number, length: number): Uint8Array {
+  if (length === 1) return marks;
+  const wide = new Uint8Array(marks.length);
+  for (let start = 0, end = step * length; start < marks.length; start = end, end += step * length) {
+    for (let pixel = start; pixel < end; pixel++) {
+      if (!marks[pixel]) continue;
+      for (let at = pixel - TOLERANCE * step; at <= pixel + TOLERANCE * step; at += step)
+        if (at >= start && at < end) wide[at] = 1;
     }
-    marks = wide;
   }
-  return marks;
+  return wide;
+}
+
+/** Widens each mark to a square, or in a volume a cube. */
+function dilate(marks: Uint8Array, { width, height, depth = 1 }: Size): Uint8Array {
+  return widen(widen(widen(marks, width, height), 1, width), width * height, depth);
 }
 
 /** 1 where the next pixel along any axis has another label, and `result` has masked neither. */
@@ -61,11 +57,12 @@ function innerBoundary({ labels }: LabelMap, result: LabelMap): Uint8Array {
     const hasBelow = (row + 1) % height > 0;
     const hasBehind = start + slice < labels.length;
     for (let pixel = start; pixel < start + width; pixel++) {
-      boundary[pixel] = +(
+      if (
         (pixel + 1 < start + width && splits(pixel, pixel + 1)) ||
         (hasBelow && splits(pixel, pixel + width)) ||
         (hasBehind && splits(pixel, pixel + slice))
-      );
+      )
+        boundary[pixel] = 1;
     }
   }
   return boundary;

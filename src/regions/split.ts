@@ -14,7 +14,7 @@ export function splitIntoPieces(values: Int32Array, size: Size): LabelMap {
   const band = { index: 0, firstRow: 0, endRow: rows };
   const arrays = { subclusters: values, pieceOf: labels, parents, areas, firstSamples, fragmentCounts, band };
   findFragments({ ...arrays, constants: { latticeWidth: width, latticeHeight: height } }, pass('pieces'), 0, rows);
-  joinAcross(arrays, width * height, values.length, width * height);
+  if (depth > 1) joinAcross(arrays, width * height, values.length, width * height);
   const count = numberSets(parents, fragmentCounts[0]);
   for (let pixel = 0; pixel < labels.length; pixel++) if (labels[pixel] >= 0) labels[pixel] = parents[labels[pixel]];
   return { labels, count, ...sizeOf(size) };
