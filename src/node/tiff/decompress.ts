@@ -17,7 +17,9 @@ const starts = new Int32Array(2 ** MAX_BITS + 1);
 
 export const decodeLzw: Decompress = (stored, most) => {
   if (stored[0] === 0 && stored[1] & 1) throw unsupported('old-style LZW compression', 'Save it again');
-  const bytes = new Uint8Array(most);
+  // Strings are copied in words, so the last may pass the end by its length and a word.
+  const bytes = new Uint8Array(most + Math.min(most, 2 ** MAX_BITS) + 4);
+  const words = new DataView(bytes.buffer);
   let [to, read, buffer, buffered, bits, next] = [0, 0, 0, 0, MIN_BITS, FIRST_CODE];
   while (to < most) {
     for (; buffered < bits && read < stored.length; buffered += 8) buffer = (buffer << 8) | stored[read++];
@@ -33,11 +35,17 @@ export const decodeLzw: Decompress = (stored, most) => {
     if (code >= next) throw new Error('an LZW code is not in the table');
     if (next < starts.length) starts[next++] = to;
     if (code < CLEAR) bytes[to++] = code;
-    else
-      for (let from = starts[code], last = starts[code + 1]; from <= last && to < most; ) bytes[to++] = bytes[from++];
+    else {
+      const first = starts[code];
+      const last = starts[code + 1];
+      for (let from = first; from < last; from += 4) words.setInt32(to + from - first, words.getInt32(from, true), true);
+      to += last - first;
+      // Apart, since it may be the first of those just copied.
+      bytes[to++] = bytes[last];
+    }
     if (next === 1 << bits && bits < MAX_BITS) bits++;
   }
-  return bytes.subarray(0, to);
+  return bytes.subarray(0, Math.min(to, most));
 };
 
 /** Some writers pad an image's only strip to RowsPerStrip. */
