@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { readImage, toLabelPng } from 'webgpu-slic/node';
-import { photo, photoPath, root } from './support/harness.js';
+import { openImage, readHeader, readImage, toLabelPng } from 'webgpu-slic/node';
+import { photo, photoPath, root, scratchFolder } from './support/harness.js';
 import { crop, drawn, paint } from './support/synthetic.js';
 
 const upright = crop(await photo(), 200, 100, 96, 64);
@@ -201,6 +203,43 @@ test('what cannot be read whole is named', async () => {
   expect(await refusal(new Uint8Array(0))).toMatch(/not a readable image/);
   expect(await refusal(Buffer.from('hello'))).toMatch(/not a readable image/);
   expect(await refusal('no such file.png')).toMatch(/no such file/);
+});
+
+test('a window of a picture is a copy, inside the image, while the file is open', async () => {
+  const source = await openImage(await from(upright).png().toBuffer());
+  const window = { left: 90, top: 3, width: 6, height: 5 };
+  (await source.read(window)).data.fill(0);
+  expect([...(await source.read(window)).data]).toEqual([...crop(upright, 90, 3, 6, 5).data]);
+  await expect(source.read({ ...window, width: 7 })).rejects.toThrow('window.width must be an integer from 1 to 6');
+  await expect(source.read({ ...window, top: -1 })).rejects.toThrow('window.top');
+  await expect(source.read()).rejects.toThrow('window must be');
+  await source.close();
+  await expect(source.read(window)).rejects.toThrow('has been closed');
+});
+
+test('a TIFF too large to read whole has a header, and windows', async () => {
+  // One uncompressed strip of 1.6 gigapixels, in a file that is all hole but for its last row.
+  const side = 40000;
+  const path = join(scratchFolder(), 'huge.tif');
+  const file = await open(path, 'w');
+  const tags = [
+    [256, side],
+    [257, side],
+    [258, 8],
+    [262, 1],
+    [273, 100],
+  ];
+  const entries = tags.flatMap(([tag, value]) => [tag, 3, 1, 0, value, 0]);
+  await file.write(Uint16Array.of(0x4949, 42, 8, 0, tags.length, ...entries, 0, 0));
+  await file.write(Uint8Array.of(7, 9), 0, 2, 100 + side * side - 2);
+  await file.close();
+  expect(await readHeader(path)).toMatchObject({ width: side, height: side, depth: 1, readsByWindows: true });
+  await expect(readImage(path)).rejects.toThrow('at most 268435456 pixels');
+  const source = await openImage(path);
+  const corner = await source.read({ left: side - 3, top: side - 2, width: 3, height: 2 });
+  expect([...corner.data]).toEqual([0, 0, 0, 0, 7, 9]);
+  await expect(source.read({ left: 0, top: 0, width: side, height: side })).rejects.toThrow('at most 268435456');
+  await source.close();
 });
 
 test('a label PNG is 16-bit grey, and never wraps around', async () => {

@@ -52,6 +52,7 @@ def layouts():
     refused("too wide", "at most 268435456 pixels")
     rasterio.open(path("too many samples"), "w", "GTiff", 2**14, 2**14, 5, **empty).close()
     refused("too many samples", "under 2147483648 samples")
+    refused(retagged("one huge strip", "one strip", ImageWidth=2**15, ImageLength=2**14, RowsPerStrip=2**14, SamplesPerPixel=1), "strips of over 200 MiB")
     # Each is longer than a run of blocks.
     long = np.tile(spread("float64", five[..., :2]), (5, 5, 1))
     read(tiff("one long plain strip", long, planarconfig="contig", byteorder=">", rowsperstrip=len(long)), long)

@@ -118,9 +118,10 @@ function datumName(keys: GeoKeys, datum: number | undefined): string {
 /** Nothing if a part is known only by a code that is not listed here, or angles are not in degrees. */
 export function geographicWkt(keys: GeoKeys): string | undefined {
   const code = keys.code(KEY.geographicCrs);
-  // EPSG numbers these systems 2000 below their datums, which are all on Greenwich.
-  const datum = keys.code(KEY.datum) ?? (code && code > 4120 && code < 4800 ? code + 2000 : undefined);
+  // The systems of the listed datums are numbered 2000 below them.
+  const datum = keys.code(KEY.datum) ?? (code && code + 2000);
   const ellipsoid = ellipsoidOf(keys, datum);
+  // EPSG's 4800s and 4900s, and their datums, have other prime meridians.
   const isOffGreenwich =
     (keys.code(KEY.primeMeridian) ?? GREENWICH) !== GREENWICH || /^[46][89]/.test(`${code ?? datum}`);
   const meridian = keys.number(KEY.primeMeridianLongitude) ?? (isOffGreenwich ? undefined : 0);
@@ -136,7 +137,7 @@ export function geographicWkt(keys: GeoKeys): string | undefined {
       datumName(keys, datum),
       element('SPHEROID', ...ellipsoid),
       shift.length ? `TOWGS84[${Array.from({ length: 7 }, (_, at) => shift[at] ?? 0)}]` : undefined,
-      authority(datum),
+      authority(keys.code(KEY.datum)),
     ),
     element('PRIMEM', meridian ? 'unknown' : 'Greenwich', meridian),
     element('UNIT', 'degree', Math.PI / 180),

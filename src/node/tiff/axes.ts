@@ -35,8 +35,7 @@ export async function describeImageJ(text: string, page: GeoTIFFImage): Promise<
     ['C', count('channels')],
   ];
   // As in ImageJ, counts that do not multiply up make a plain stack.
-  const axes: Axes =
-    !fields.has('images') || planeCount(stated) === count('images') ? stated : [['Z', count('images')]];
+  const axes: Axes = planeCount(stated) === count('images') ? stated : [['Z', count('images')]];
   const unit = fields.get('unit');
   const side = async (tag: 'XResolution' | 'YResolution'): Promise<number> => {
     const [pixels = 1, units = 1] = await numbersOf(page, tag);

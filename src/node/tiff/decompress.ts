@@ -38,7 +38,8 @@ export const decodeLzw: Decompress = (stored, most) => {
     else {
       const first = starts[code];
       const last = starts[code + 1];
-      for (let from = first; from < last; from += 4) words.setInt32(to + from - first, words.getInt32(from, true), true);
+      for (let from = first; from < last; from += 4)
+        words.setInt32(to + from - first, words.getInt32(from, true), true);
       to += last - first;
       // Apart, since it may be the first of those just copied.
       bytes[to++] = bytes[last];

@@ -1,4 +1,5 @@
 // Loaded only when a TIFF is met.
+import { MAX_PIXELS, pixelCount } from '../../base/options.js';
 import type { Spacing, Window } from '../../base/types.js';
 import type { CheckedImage } from '../../input/raw-image.js';
 import { chooseBands, seriesRoles } from '../bands.js';
@@ -87,11 +88,16 @@ export async function openTiff(file: OpenFile, options: ReadOptions): Promise<Re
   const sizes = levels.map((each) => uprightSize(each, orientation));
   const header = { ...size, depth, bands: chosen.length, format: 'tiff', levels: sizes };
   if (depth > 1) return { header, placement: spacingUnit ? { spacingUnit } : {}, orientation, read: readStack };
+  const readsByWindows = hasSmallBlocks(firstSlice, chosen);
+  if (!readsByWindows && pixelCount(size) > MAX_PIXELS) {
+    const what = `over ${MAX_PIXELS} pixels, in tiles or compressed strips of over ${CACHE_BYTES / 2 ** 20} MiB,`;
+    throw unsupported(what, 'Save it with small tiles: gdal_translate -co TILED=YES');
+  }
   return {
     header,
     placement,
     orientation,
     read: () => windowReader(false)({ left: 0, top: 0, ...size }),
-    readWindow: hasSmallBlocks(firstSlice, chosen) ? windowReader(true) : undefined,
+    readWindow: readsByWindows ? windowReader(true) : undefined,
   };
 }
