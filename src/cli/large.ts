@@ -1,7 +1,7 @@
 import { isVolume, pixelCount } from '../base/options.js';
 import type { ImageHeader } from '../node/types.js';
 
-/** An image of four bands and this many pixels takes about 1 GB to segment whole. */
+/** Above a camera's pictures, which keep full-size drawings. Whole, so many pixels take 1 to 3 GB. */
 const MOST_WHOLE_PIXELS = 2 ** 26;
 const BANDS_OF_A_PICTURE = 4;
 

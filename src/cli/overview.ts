@@ -15,6 +15,8 @@ export interface Drawable {
 
 /** The most pixels in a picture of an image that comes in windows. Drawing takes about 25 bytes for each. */
 const MOST_PIXELS = 2 ** 24;
+/** A block's mean takes no more of its rows, or of its columns, than these. */
+const MOST_TAPS = 4;
 /** A drawing shows no more bands than these. */
 const SHOWN_BANDS = 3;
 
@@ -25,6 +27,7 @@ const SHOWN_BANDS = 3;
 class Reducer {
   readonly drawable: Drawable;
   private readonly factor: number;
+  private readonly step: number;
   /** For one row of blocks. */
   private readonly sums: Float64Array;
   private readonly areas: Int32Array;
@@ -36,6 +39,7 @@ class Reducer {
     const sizeAt = (factor: number): number[] => [scene.width, scene.height].map((side) => Math.ceil(side / factor));
     this.factor = 1;
     while (sizeAt(this.factor).reduce((width, height) => width * height) > MOST_PIXELS) this.factor++;
+    this.step = Math.ceil(this.factor / MOST_TAPS);
     const [width, height] = sizeAt(this.factor);
     const dropsBands = like.channels > SHOWN_BANDS + 1;
     const channels = dropsBands ? SHOWN_BANDS : like.channels;
@@ -57,20 +61,21 @@ class Reducer {
     const { factor } = this;
     for (let row = 0, y = rows.top; row < rows.image.height; row++, y++) {
       const blockRow = Math.floor(y / factor);
-      this.sumRow(rows, row, blockRow, y % factor === 0);
+      if ((y % factor) % this.step === 0) this.sumRow(rows, row, blockRow, y % factor === 0);
       if ((y + 1) % factor === 0 || y + 1 === this.scene.height) this.storeMeans(blockRow);
     }
   }
 
   private sumRow({ labels, image }: Rows, row: number, blockRow: number, isFirst: boolean): void {
-    const { factor, sums, areas } = this;
+    const { factor, step, sums, areas } = this;
     const { data, width, channels: stride } = image;
     const { channels } = this.drawable.image;
     const chosen = this.drawable.result.labels.subarray(blockRow * areas.length);
-    for (let block = 0, pixel = row * width; block < areas.length; block++) {
+    for (let block = 0; block < areas.length; block++) {
+      let pixel = row * width + block * factor;
       if (isFirst) chosen[block] = labels[pixel];
       const label = chosen[block];
-      for (const end = Math.min(pixel + factor, (row + 1) * width); pixel < end; pixel++) {
+      for (const end = Math.min(pixel + factor, (row + 1) * width); pixel < end; pixel += step) {
         if (labels[pixel] !== label) continue;
         areas[block]++;
         for (let channel = 0; channel < channels; channel++)
@@ -83,9 +88,11 @@ class Reducer {
     const { sums, areas } = this;
     const { data, channels } = this.drawable.image;
     const isFloat = data instanceof Float32Array || data instanceof Float64Array;
-    for (let at = 0; at < sums.length; at++) {
-      const mean = sums[at] / areas[Math.floor(at / channels)];
-      data[blockRow * sums.length + at] = isFloat ? mean : Math.round(mean);
+    for (let block = 0, at = 0; block < areas.length; block++) {
+      for (const end = at + channels; at < end; at++) {
+        const mean = sums[at] / areas[block];
+        data[blockRow * sums.length + at] = isFloat ? mean : Math.floor(mean + 0.5);
+      }
     }
     sums.fill(0);
     areas.fill(0);
