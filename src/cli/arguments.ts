@@ -24,6 +24,13 @@ export interface Arguments {
   json: boolean;
 }
 
+const EXAMPLES = `
+Examples:
+  webgpu-slic photos/ --superpixels 1000 --write npy,overlay --out results
+  webgpu-slic head.nii.gz --superpixels 5000 --write nii,overlay
+  webgpu-slic scene.tif --bands 8,4,3 --region-size 20 --write fgb,tif
+  webgpu-slic slide.svs --level 1 --region-size 64 --write tif,geojson`;
+
 function number(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
@@ -94,7 +101,7 @@ export function parseArguments(argv: string[]): Arguments {
       (text) => (text === 'auto' ? text : number(text)),
       'auto',
     )
-    .option('--mask <FILE>', 'leave out the pixels that are black in FILE; "alpha" for the transparent ones')
+    .option('--mask <FILE>', 'leave out the pixels or voxels that are 0 in FILE; "alpha" for the transparent ones')
     .option('--out <DIR>', 'where to write', '.')
     .option('--recursive', 'take subfolders too, and mirror them under --out', false)
     .addOption(
@@ -107,6 +114,7 @@ export function parseArguments(argv: string[]): Arguments {
     .option('--skip-existing', 'write only the outputs that are missing')
     .option('--tolerance <PIXELS>', 'simplify the outlines in svg, geojson and fgb', number, 0)
     .option('--json', 'print one JSON object per file', false)
+    .addHelpText('after', EXAMPLES)
     .showHelpAfterError('Run webgpu-slic --help for the options.')
     .parse(argv);
   const {

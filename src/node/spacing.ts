@@ -9,7 +9,7 @@ export interface StatedSpacing {
   spacingUnit?: string;
 }
 
-const METRES: Record<string, number> = { m: 1, cm: 1e-2, mm: 1e-3, µm: 1e-6, nm: 1e-9, Å: 1e-10, pm: 1e-12 };
+export const METRES: Record<string, number> = { m: 1, cm: 1e-2, mm: 1e-3, µm: 1e-6, nm: 1e-9, Å: 1e-10, pm: 1e-12 };
 
 /** ImageJ escapes the micro sign, or spells it out. */
 function usualName(unit: string | undefined): string | undefined {

@@ -1,5 +1,6 @@
 import { createGzip } from 'node:zlib';
 import { type Size, sizeText } from '../../base/options.js';
+import { METRES } from '../spacing.js';
 import type { Affine } from '../types.js';
 import { Compressor } from './compressor.js';
 import { COMPRESSION_LEVEL, type Encoder, inStrips, type LabelsHeader, type Sink, stripRows } from './encoder.js';
@@ -11,14 +12,8 @@ const MAX_SIDE = 2 ** 15 - 1;
 const INTENT_LABEL = 1002;
 const TYPE_INT32 = 8;
 const SCANNER_SPACE = 1;
-/** Each unit's code in NIfTI, and its size in the unit of that code. */
-const UNITS = new Map([
-  ['m', [1, 1]],
-  ['cm', [2, 10]],
-  ['mm', [2, 1]],
-  ['µm', [3, 1]],
-  ['nm', [3, 0.001]],
-]);
+/** By their codes, from 1. */
+const UNITS = ['m', 'mm', 'µm'];
 
 export function checkFitsNifti(size: Size): void {
   if (Math.max(size.width, size.height, size.depth ?? 1) > MAX_SIDE)
@@ -29,7 +24,9 @@ export function checkFitsNifti(size: Size): void {
 
 /** For a file that gives its voxels a size at most. */
 function affineOfSpacing({ spacing, spacingUnit = '' }: LabelsHeader): Omit<Affine, 'matrix'> {
-  const [unitsCode, scale] = UNITS.get(spacingUnit) ?? [0, 1];
+  const metres = METRES[spacingUnit];
+  const unit = UNITS.find((each) => METRES[each] <= metres) ?? 'µm';
+  const [unitsCode, scale] = metres ? [UNITS.indexOf(unit) + 1, metres / METRES[unit]] : [0, 1];
   const sizes = [0, 1, 2].map((axis) => scale * (spacing?.[axis] ?? 1));
   return {
     qformCode: SCANNER_SPACE,

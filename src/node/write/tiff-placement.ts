@@ -2,19 +2,13 @@
 
 import { isVolume } from '../../base/options.js';
 import type { GeoTransform } from '../../base/types.js';
+import { METRES } from '../spacing.js';
 import type { LabelsHeader } from './encoder.js';
 import type { Tags, TagValues } from './tiff-directory.js';
 
 const MAX_LONG = 2 ** 32 - 1;
 const NO_UNIT = 1;
 const CENTIMETRE = 3;
-const CENTIMETRES = new Map([
-  ['m', 100],
-  ['cm', 1],
-  ['mm', 0.1],
-  ['µm', 1e-4],
-  ['nm', 1e-7],
-]);
 
 /** Some readers know only a scale and a tie point, which cannot turn or flip an image. */
 function transformTags([x, xPerColumn, xPerRow, y, yPerColumn, yPerRow]: GeoTransform): Tags {
@@ -46,7 +40,7 @@ function resolutionTags([x, y]: readonly number[], unit: number, scale: number):
 
 function imageJDescription({ depth, spacing, spacingUnit = 'pixel' }: LabelsHeader): string {
   // The description is ASCII. ImageJ passes over the spacing of a stack that has no unit.
-  const unit = spacingUnit === 'µm' ? 'micron' : spacingUnit;
+  const unit = spacingUnit.replace('µm', 'micron').replace('Å', '\\u00C5');
   return `ImageJ=1.11a\nimages=${depth}\nslices=${depth}\nunit=${unit}\nspacing=${spacing?.[2] ?? 1}\nloop=false\n`;
 }
 
@@ -55,7 +49,7 @@ export function placementTags(header: LabelsHeader): Tags {
   const { spacing, spacingUnit = '' } = header;
   if (isVolume(header))
     return { 270: imageJDescription(header), ...resolutionTags(spacing ?? [1, 1], NO_UNIT, 1), ...geoTags(header) };
-  const scale = CENTIMETRES.get(spacingUnit);
+  const scale = METRES[spacingUnit] / METRES.cm;
   const hasSize = spacing && !header.geo;
-  return { ...(hasSize && resolutionTags(spacing, scale ? CENTIMETRE : NO_UNIT, scale ?? 1)), ...geoTags(header) };
+  return { ...(hasSize && resolutionTags(spacing, scale ? CENTIMETRE : NO_UNIT, scale || 1)), ...geoTags(header) };
 }
