@@ -12,14 +12,14 @@ import { clusterInWindows } from './cluster.js';
 import { FeatureRows } from './features.js';
 import { HeldRows } from './held-rows.js';
 import type { TiledJob } from './job.js';
-import { checkWindows, stripRows } from './limits.js';
+import { checkWindows, keepsFeatures, stripRows } from './limits.js';
 import { type LabelRows, type Merged, Painter } from './paint.js';
 import { PixelTiles } from './pixel-tiles.js';
 import { checkPlainPlan, plansOf, type TiledPlan } from './plans.js';
 import { bytesPerPixel, FormatChange, SourceReader } from './source-reader.js';
 import { ClusterStitcher, GraphStitcher, type Stitcher } from './stitch.js';
 import { needsSurvey, surveySource } from './survey.js';
-import { Scratch } from './windows.js';
+import { rowsOf, Scratch } from './windows.js';
 
 /** The share of the job that is done after the survey, if there is one, after the clustering, and after the merge. */
 const SURVEYED = 0.2;
@@ -73,10 +73,17 @@ async function findRegions(
   const { plan, isForced } = tiled;
   const { merge, constants, shape, grid } = plan;
   checkWindows(plan);
+  const { latticeWidth, latticeHeight, groups } = constants;
+  const features = keepsFeatures(plan, job.tileSize)
+    ? {
+        data: new Uint16Array(4 * groups * latticeWidth * latticeHeight),
+        window: rowsOf(latticeWidth, 0, latticeHeight),
+      }
+    : undefined;
   const cluster = (stitcher: Stitcher): Promise<void> => {
     const tiles = new PixelTiles(job, tiled, new HeldRows(reader, pacer));
     const advance = (share: number): void => pacer.progress(startShare + (CLUSTERED - startShare) * share);
-    return clusterInWindows(job, plan, new FeatureRows(plan, tiles, advance), stitcher);
+    return clusterInWindows(job, plan, new FeatureRows(plan, tiles, features, advance), stitcher);
   };
   if (!merge) {
     const stitcher = new ClusterStitcher(constants);
@@ -84,6 +91,7 @@ async function findRegions(
     const count = cellCount(grid);
     return {
       ...tiled,
+      features,
       samples: stitcher.samples,
       regions: { count, regionOf: identity(count), centers: stitcher.centers },
     };
@@ -92,8 +100,7 @@ async function findRegions(
   await cluster(stitcher);
   const { graph, samples } = stitcher;
   if (needsMoreSeeds(plan, graph)) {
-    const hasRoomForMore =
-      !shape.coarse || (isForced && cellCount(grid) < constants.latticeWidth * constants.latticeHeight);
+    const hasRoomForMore = !shape.coarse || (isForced && cellCount(grid) < latticeWidth * latticeHeight);
     if (!hasRoomForMore) return undefined;
     return findRegions(job, reader, { ...tiled, plan: withAttempt(plan, plan.attempt + 1) }, startShare);
   }
@@ -102,7 +109,7 @@ async function findRegions(
   const regions = pacer.time('merge', () => regionsOf(merger, graph.count, constants));
   const count = regions.count + (shape.coarse?.islets ?? 0);
   if (shape.coarse && count !== grid.target && !isForced) return undefined;
-  return { ...tiled, samples, regions: { ...regions, count } };
+  return { ...tiled, features, samples, regions: { ...regions, count } };
 }
 
 async function segmentAsRead(job: TiledJob, reader: SourceReader): Promise<TiledImage> {

@@ -5,72 +5,69 @@ import type { Plan } from '../../plan/plan.js';
 import { featureHalo } from './halos.js';
 import { planOfWindow, tilePhase } from './job.js';
 import type { PixelTiles, TileWork } from './pixel-tiles.js';
-import { copyPart, onLattice, rowsOf } from './windows.js';
+import { copyPart, onLattice, type Patch, rowsOf } from './windows.js';
 
-/** What `lab` writes. */
-const OUTPUTS = ['features', 'clusters'] as const;
-type Outputs = { features: Uint16Array; clusters: Int32Array };
+/** Rows of the lattice, with `length` values for each sample. */
+interface Rows<Data extends Uint16Array | Int32Array> extends Patch<Data> {
+  length: number;
+}
 
-/** The output of `lab` for a window of the lattice that moves down the image. Each row is made once. */
+/** Gives the rows from `top` up to `end`. Those that it had keep their values; any above them are dropped to make room. */
+function slide<Data extends Uint16Array | Int32Array>(rows: Rows<Data>, top: number, end: number): Data {
+  const { data, window } = rows;
+  const placeOf = (row: number): number => (row - rows.window.top) * window.width * rows.length;
+  if (placeOf(end) > data.length) {
+    const kept = data.subarray(placeOf(top));
+    rows.window = rowsOf(window.width, top, end);
+    if (placeOf(end) > data.length) rows.data = newSamples(data, placeOf(end));
+    rows.data.set(kept);
+  }
+  return rows.data.subarray(placeOf(top), placeOf(end)) as Data;
+}
+
+/** What `lab` writes, for a window of the lattice that moves down the image. Each row is made once. */
 export class FeatureRows {
-  private top = 0;
-  private end = 0;
-  private readonly arrays: Outputs = { features: new Uint16Array(0), clusters: new Int32Array(0) };
-  /** Values for each sample. */
-  private readonly lengths: Record<keyof Outputs, number>;
+  private readonly features: Rows<Uint16Array>;
+  private readonly clusters: Rows<Int32Array>;
+  private madeRows = 0;
 
   constructor(
     private readonly plan: Plan,
     private readonly tiles: PixelTiles,
+    /** Room for all of the lattice's features, if they are to be kept. */
+    kept: Patch<Uint16Array> | undefined,
     /** Told the share of the image that has been read. */
     private readonly advance: (share: number) => void,
   ) {
-    this.lengths = { features: 4 * plan.constants.groups, clusters: 1 };
+    const { latticeWidth, groups } = plan.constants;
+    const window = rowsOf(latticeWidth, 0, 0);
+    this.features = { data: new Uint16Array(0), window, ...kept, length: 4 * groups };
+    this.clusters = { data: new Int32Array(0), window, length: 1 };
   }
 
   /** The rows from `top` up to `end`. They last until the next call, whose `top` is no higher up. */
-  async rows(top: number, end: number): Promise<Outputs> {
-    const { shift, latticeWidth, width, height } = this.plan.constants;
-    this.moveTo(top, end);
-    while (this.end < end) {
-      const next = Math.min(this.end + (this.tiles.stripRows >> shift), end);
-      const strip = rowsOf(width, this.end << shift, Math.min(next << shift, height));
+  async rows(top: number, end: number): Promise<{ features: Uint16Array; clusters: Int32Array }> {
+    const { shift, width, height } = this.plan.constants;
+    const rows = { features: slide(this.features, top, end), clusters: slide(this.clusters, top, end) };
+    while (this.madeRows < end) {
+      const next = Math.min(this.madeRows + (this.tiles.stripRows >> shift), end);
+      const strip = rowsOf(width, this.madeRows << shift, Math.min(next << shift, height));
       await this.tiles.cover(strip, featureHalo(this.plan), (tile, window) => this.workOf(tile, window));
-      this.end = next;
+      this.madeRows = next;
       this.advance((strip.top + strip.height) / height);
     }
-    const { features, clusters } = this.arrays;
-    const samples = (end - top) * latticeWidth;
-    return { features: features.subarray(0, samples * this.lengths.features), clusters: clusters.subarray(0, samples) };
-  }
-
-  private moveTo(top: number, end: number): void {
-    for (const name of OUTPUTS) {
-      const rowLength = this.plan.constants.latticeWidth * this.lengths[name];
-      const old = this.arrays[name];
-      const needed = (end - top) * rowLength;
-      const array = old.length < needed ? newSamples(old, needed) : old;
-      array.set(old.subarray((top - this.top) * rowLength, (this.end - this.top) * rowLength));
-      Object.assign(this.arrays, { [name]: array });
-    }
-    this.top = top;
+    return rows;
   }
 
   private workOf(tile: Window, window: Window): TileWork {
-    const { shift, latticeWidth } = this.plan.constants;
-    const [part, made] = [onLattice(tile, 1 << shift), onLattice(window, 1 << shift)];
-    const kept = rowsOf(latticeWidth, this.top, this.end);
+    const step = 1 << this.plan.constants.shift;
+    const [part, made] = [onLattice(tile, step), onLattice(window, step)];
+    const reads = ['features', 'clusters'] as const;
     return {
       plan: { ...planOfWindow(this.plan, window), merge: undefined },
-      phase: tilePhase([pass('lab')], { reads: [...OUTPUTS] }),
+      phase: tilePhase([pass('lab')], { reads: [...reads] }),
       collect: (readback) => {
-        for (const name of OUTPUTS)
-          copyPart(
-            part,
-            { data: readback[name], window: made },
-            { data: this.arrays[name], window: kept },
-            this.lengths[name],
-          );
+        for (const name of reads) copyPart(part, { data: readback[name], window: made }, this[name], this[name].length);
       },
     };
   }

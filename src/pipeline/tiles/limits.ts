@@ -2,6 +2,7 @@
 
 import { checkInteger } from '../../base/errors.js';
 import { MAX_SIDE, pixelCount, type Size, sizeText } from '../../base/options.js';
+import { cellCount } from '../../plan/grid.js';
 import { sumStride } from '../../plan/layout.js';
 import type { Plan } from '../../plan/plan.js';
 import { graphHalo, graphUnit } from './halos.js';
@@ -89,6 +90,17 @@ export function windowUnits(plan: Plan, tileSize: number): number {
   const usual = Math.min(area / latticeWidth, (CELL_SHARE * area * cellHeight) / (columns << shift));
   const worthwhile = Math.min(HALO_RATIO * halos, (HALO_BYTES * area) / windowBytes(plan, 1) - halos);
   return Math.max(Math.floor(Math.max(usual, worthwhile) / graphUnit(plan)), 1);
+}
+
+/** What the merge holds for each cell of a photograph, in bytes. */
+const CELL_BYTES = 200;
+/** The most that the features and the merge may take together, for each pixel of a square tile. */
+const KEPT_BYTES = 1024;
+
+/** `refine` needs the features again. Making them anew adds a fifth to the time, so they are kept where there is room. */
+export function keepsFeatures({ constants, grid, sweeps }: Plan, tileSize: number): boolean {
+  const featureBytes = 8 * constants.groups * constants.latticeWidth * constants.latticeHeight;
+  return sweeps > 0 && featureBytes + CELL_BYTES * cellCount(grid) <= KEPT_BYTES * tileSize * tileSize;
 }
 
 export const mostPieces = (channels: number): number => Math.floor(MOST_PIECE_SUMS / sumStride(channels));

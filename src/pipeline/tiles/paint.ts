@@ -19,6 +19,8 @@ import { copyPart, moved, onLattice, type Patch, rowsOf, Scratch, widened } from
 export interface Merged extends TiledPlan {
   /** Each sample's piece. */
   samples: PackedRows;
+  /** Where there was room to keep them. */
+  features: Patch<Uint16Array> | undefined;
   /** Its count includes the mask's islets, which come last and have no centres. */
   regions: Regions;
 }
@@ -50,6 +52,7 @@ export class Painter {
   private readonly scratch = {
     lattice: new Scratch(new Int32Array(0)),
     tile: new Scratch(new Int32Array(0)),
+    features: new Scratch(new Uint16Array(0)),
     centers: new Scratch(new Int32Array(0)),
     pixels: new Scratch(new Int32Array(0)),
   };
@@ -176,14 +179,17 @@ export class Painter {
     Object.assign(plan.constants, { merged: 1, rimPixels: (rim?.length ?? 0) / 2 });
     const painting = labelPasses(plan, {}).filter(({ stage }) => stage !== 'number');
     const count = listed.length;
+    const lattice = onLattice(window, 1 << plan.constants.shift);
+    const kept = this.merged.features;
+    const features = kept && { features: this.scratch.features.crop(lattice, kept, 4 * plan.constants.groups) };
     return {
       plan,
-      phase: tilePhase(plan.sweeps ? [pass('lab'), ...painting] : painting, {
+      phase: tilePhase(plan.sweeps && !features ? [pass('lab'), ...painting] : painting, {
         reserves: ['frame', 'labels'],
         reads: ['labels'],
       }),
       regions: { count, regionOf: identity(count), centers: this.centersOf(listed, window) },
-      writes: { pieceOf: this.scratch.tile.crop(onLattice(window, 1 << plan.constants.shift), samples) },
+      writes: { pieceOf: this.scratch.tile.crop(lattice, samples), ...features },
       rim,
     };
   }
