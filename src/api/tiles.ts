@@ -19,6 +19,7 @@ import {
   LEAST_TILE_SIZE,
   MOST_TILE_SIZE,
   TILE_ASPECT,
+  thresholdsFor,
 } from '../pipeline/tiles/limits.js';
 import type { Runner } from './runner.js';
 
@@ -67,7 +68,7 @@ export async function segmentTiles(
       return runOnce();
     });
   };
-  const tiled = await segmentSource({ source, options, tileSize, pacer, mustEqualUntiled: false, run });
+  const tiled = await segmentSource({ source, options, tileSize, pacer, thresholds: thresholdsFor(source), run });
 
   async function* windows(): AsyncGenerator<LabelWindow, void, void> {
     for await (const { rows, pixels } of tiled.windows((window) => new Int32Array(window.width * window.height))) {

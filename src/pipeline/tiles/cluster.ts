@@ -37,7 +37,11 @@ export async function clusterInWindows(
       const readback = await workspace.run(plan, phase, { pixels: NO_PIXELS, writes }, job.pacer);
       job.pacer.time('stitch', () => stitcher.add(readback, { windowTop, top, end }));
     });
-    if (hasRun) [windowTop, top] = [nextTop, end];
-    else units >>= 1;
+    if (!hasRun) {
+      units >>= 1;
+      continue;
+    }
+    if (stitcher.catchUp) await job.pacer.run('merge', stitcher.catchUp());
+    [windowTop, top] = [nextTop, end];
   }
 }

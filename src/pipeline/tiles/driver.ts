@@ -1,12 +1,8 @@
 // The still driver's steps for an image that is never in memory whole: cluster in windows, stitch the graph, merge once, paint by tile.
 
 import type { Window } from '../../base/types.js';
-import { identity } from '../../base/union-find.js';
-import { Merger } from '../../graph/merge.js';
-import { regionsOf } from '../../graph/regions.js';
 import { cellCount } from '../../plan/grid.js';
 import { withAttempt } from '../../plan/plan.js';
-import { needsMoreSeeds } from '../job.js';
 import { addAreas } from '../still.js';
 import { clusterInWindows } from './cluster.js';
 import { FeatureRows } from './features.js';
@@ -17,7 +13,7 @@ import { type LabelRows, type Merged, Painter } from './paint.js';
 import { PixelTiles } from './pixel-tiles.js';
 import { checkPlainPlan, plansOf, type TiledPlan } from './plans.js';
 import { bytesPerPixel, FormatChange, SourceReader } from './source-reader.js';
-import { ClusterStitcher, GraphStitcher, type Stitcher } from './stitch.js';
+import { ClusterStitcher, GraphStitcher } from './stitch.js';
 import { needsSurvey, surveySource } from './survey.js';
 import { rowsOf, Scratch } from './windows.js';
 
@@ -80,36 +76,21 @@ async function findRegions(
         window: rowsOf(latticeWidth, 0, latticeHeight),
       }
     : undefined;
-  const cluster = (stitcher: Stitcher): Promise<void> => {
-    const tiles = new PixelTiles(job, tiled, new HeldRows(reader, pacer));
-    const advance = (share: number): void => pacer.progress(startShare + (CLUSTERED - startShare) * share);
-    return clusterInWindows(job, plan, new FeatureRows(plan, tiles, features, advance), stitcher);
-  };
-  if (!merge) {
-    const stitcher = new ClusterStitcher(constants);
-    await cluster(stitcher);
-    const count = cellCount(grid);
-    return {
-      ...tiled,
-      features,
-      samples: stitcher.samples,
-      regions: { count, regionOf: identity(count), centers: stitcher.centers },
-    };
-  }
-  const stitcher = new GraphStitcher(constants);
-  await cluster(stitcher);
-  const { graph, samples } = stitcher;
-  if (needsMoreSeeds(plan, graph)) {
-    const hasRoomForMore = !shape.coarse || (isForced && cellCount(grid) < latticeWidth * latticeHeight);
-    if (!hasRoomForMore) return undefined;
+  const stitcher = merge ? new GraphStitcher(plan, job.thresholds) : new ClusterStitcher(constants);
+  const advance = (share: number): void => pacer.progress(startShare + (CLUSTERED - startShare) * share);
+  // The rows that are held are freed before the merge.
+  const featureRows = (): FeatureRows =>
+    new FeatureRows(plan, new PixelTiles(job, tiled, new HeldRows(reader, pacer)), features, advance);
+  await clusterInWindows(job, plan, featureRows(), stitcher);
+  const regions = await pacer.run('merge', stitcher.regions());
+  if (!regions) {
+    const takesMoreSeeds = !shape.coarse || (isForced && cellCount(grid) < latticeWidth * latticeHeight);
+    if (!takesMoreSeeds) return undefined;
     return findRegions(job, reader, { ...tiled, plan: withAttempt(plan, plan.attempt + 1) }, startShare);
   }
-  const merger = new Merger();
-  await pacer.run('merge', merger.merge(graph, merge));
-  const regions = pacer.time('merge', () => regionsOf(merger, graph.count, constants));
   const count = regions.count + (shape.coarse?.islets ?? 0);
   if (shape.coarse && count !== grid.target && !isForced) return undefined;
-  return { ...tiled, features, samples, regions: { ...regions, count } };
+  return { ...tiled, features, samples: stitcher.samples, regions: { ...regions, count } };
 }
 
 async function segmentAsRead(job: TiledJob, reader: SourceReader): Promise<TiledImage> {

@@ -10,6 +10,15 @@ import type { Pass } from '../../plan/passes.js';
 import type { Phase } from '../../plan/phases.js';
 import { makePlan, type Plan } from '../../plan/plan.js';
 
+/** Past these the driver saves memory in ways that change the labels. Neither the device nor the tiles bear on them. */
+export interface Thresholds {
+  /** Of the least window on a lattice of every pixel. Past it, a mask gets a coarse lattice whether that suits it or not. */
+  fineWindowBytes: number;
+  /** A larger grid's pieces are thinned before the merge, in batches of this many. */
+  thinnedCells: number;
+  batchPieces: number;
+}
+
 /** One source, on whatever backend `run` has. */
 export interface TiledJob {
   source: WindowSource;
@@ -17,8 +26,7 @@ export interface TiledJob {
   /** The height of a tile, at most. */
   tileSize: number;
   pacer: Pacer;
-  /** Refuse the job, where labels that differ from the untiled ones are the only way to do it. */
-  mustEqualUntiled: boolean;
+  thresholds: Thresholds;
   /** Runs `use` on a workspace, perhaps twice. If the work `canShrink`, a `device-limit` error is left to the caller. */
   run(use: (workspace: Workspace) => Promise<void>, canShrink: boolean): Promise<void>;
 }

@@ -1,12 +1,12 @@
 // How much of an image is in memory at once, and what is refused for that reason.
 
 import { checkInteger } from '../../base/errors.js';
-import { MAX_SIDE, pixelCount, type Size, sizeText } from '../../base/options.js';
+import { MAX_PIXELS, MAX_SIDE, pixelCount, type Size, sizeText } from '../../base/options.js';
 import { cellCount } from '../../plan/grid.js';
 import { sumStride } from '../../plan/layout.js';
 import type { Plan } from '../../plan/plan.js';
 import { graphHalo, graphUnit } from './halos.js';
-import { TileLimit } from './job.js';
+import { type Thresholds, TileLimit } from './job.js';
 
 export const DEFAULT_TILE_SIZE = 1024;
 /** Twice the coarsest lattice's step. */
@@ -22,11 +22,19 @@ const MOST_MASKED_PIXELS = 2 ** 31 - 1;
 const MOST_ROW_BYTES = 2 ** 23;
 const STRIP_BYTES = 2 ** 27;
 const LEAST_STRIP_ROWS = 64;
-/** Of a window of the lattice, with its workspace: what is refused, and what is worth avoiding. */
+/** Of a window of the lattice, with its workspace. */
 const MOST_WINDOW_BYTES = 2 ** 31;
-const LARGE_WINDOW_BYTES = 2 ** 30;
 /** Pieces times fields. */
 const MOST_PIECE_SUMS = 2 ** 28;
+
+/** With these the labels are the untiled ones, or the job is refused. */
+export const NO_THRESHOLDS: Thresholds = { fineWindowBytes: Infinity, thinnedCells: Infinity, batchPieces: 2 ** 17 };
+
+/** Past `segment`'s limit there are no labels to equal, and a lattice of every pixel would take several times as long. */
+export function thresholdsFor(size: Size): Thresholds {
+  if (pixelCount(size) > MAX_PIXELS) return { ...NO_THRESHOLDS, fineWindowBytes: 0, thinnedCells: 2 ** 21 };
+  return { ...NO_THRESHOLDS, fineWindowBytes: MOST_WINDOW_BYTES };
+}
 
 export function checkSourceSize(size: Size): void {
   checkInteger('source.width', size.width, 1, MAX_SIDE);
@@ -59,9 +67,7 @@ function windowBytes({ constants: { latticeWidth, latticeHeight, groups } }: Pla
   return Math.min(rows, latticeHeight) * latticeWidth * (16 * groups + 16);
 }
 
-const leastWindowBytes = (plan: Plan): number => windowBytes(plan, graphUnit(plan) + 2 * graphHalo(plan));
-
-export const hasLargeWindows = (plan: Plan): boolean => leastWindowBytes(plan) > LARGE_WINDOW_BYTES;
+export const leastWindowBytes = (plan: Plan): number => windowBytes(plan, graphUnit(plan) + 2 * graphHalo(plan));
 
 export function checkWindows(plan: Plan): void {
   const bytes = leastWindowBytes(plan);

@@ -1,13 +1,13 @@
 // `prepare`, for a source: the plans to try, in the order in which the still driver tries them.
 
-import { MAX_PIXELS, pixelCount } from '../../base/options.js';
+import { pixelCount } from '../../base/options.js';
 import type { CoarseMask, MaskRows } from '../../input/coarse-mask.js';
 import { coarsen, shapeOf } from '../../input/prepare.js';
 import { rgbaShape } from '../../plan/constants.js';
 import { METHODS } from '../../plan/methods.js';
 import { makePlan, type Plan } from '../../plan/plan.js';
 import type { TiledJob } from './job.js';
-import { checkWindows, hasLargeWindows } from './limits.js';
+import { checkWindows, leastWindowBytes } from './limits.js';
 import type { PackedRows } from './packed-rows.js';
 import type { SourceFormat } from './source-reader.js';
 import type { SourceSurvey } from './survey.js';
@@ -19,7 +19,7 @@ export interface TiledPlan {
   pixelMask: MaskRows | undefined;
   /** Where the lattice is coarse, and there is a mask. */
   coarseMask: CoarseMask | undefined;
-  /** The lattice is coarse although an untiled job would have gone to every pixel. */
+  /** The lattice stays coarse even where an untiled job would go to every pixel. */
   isForced: boolean;
 }
 
@@ -43,7 +43,7 @@ function maskRowsOf(rows: PackedRows, { left, top, width }: Plan['shape']): Mask
 
 /** Each plan but the last can fall short. */
 export async function* plansOf(
-  { options, pacer, mustEqualUntiled }: TiledJob,
+  { options, pacer, thresholds }: TiledJob,
   format: SourceFormat,
   found: SourceSurvey,
 ): AsyncGenerator<TiledPlan, void, void> {
@@ -52,8 +52,7 @@ export async function* plansOf(
   const masked = found.area < pixelCount(bounds ?? whole);
   const fine = makePlan({ ...whole, ...bounds, masked }, options);
   const pixelMask = masked && found.mask ? maskRowsOf(found.mask.rows, fine.shape) : undefined;
-  // Past the untiled limit there are no labels to equal, and every pixel would take several times as long.
-  const isForced = !mustEqualUntiled && (hasLargeWindows(fine) || pixelCount(format) > MAX_PIXELS);
+  const isForced = leastWindowBytes(fine) > thresholds.fineWindowBytes;
   for (const insists of isForced ? [false, true] : [false]) {
     const coarse = await pacer.run('input', coarsen(fine, pixelMask, insists));
     if (!coarse) continue;

@@ -7,7 +7,7 @@ import { cropTo } from '../../input/window.js';
 import { type Job, type Outcome, withWorkspace } from '../job.js';
 import { segmentSource } from './driver.js';
 import { TileLimit } from './job.js';
-import { DEFAULT_TILE_SIZE } from './limits.js';
+import { DEFAULT_TILE_SIZE, NO_THRESHOLDS } from './limits.js';
 
 function sourceOf(image: CheckedImage): WindowSource {
   const { width, height, channels } = image;
@@ -36,7 +36,7 @@ export async function segmentStillInTiles(
     options,
     tileSize: DEFAULT_TILE_SIZE,
     pacer,
-    mustEqualUntiled: true,
+    thresholds: NO_THRESHOLDS,
     run: (use) => withWorkspace(backend, use),
   }).catch((error) => {
     throw error instanceof TileLimit ? limit : error;

@@ -1,14 +1,23 @@
 // Puts together what the windows of the lattice find. Each gives the pieces that begin in its own rows. Its pieces
 // and borders are in the whole image's order, so those are a stretch of each list, and their numbers differ by a constant.
 
+import type { Work } from '../../base/pacer.js';
+import { identity } from '../../base/union-find.js';
+import { Merger } from '../../graph/merge.js';
 import { graphOf, type PieceGraph } from '../../graph/piece-graph.js';
-import { newSamples } from '../../input/raw-image.js';
+import { regionsOf } from '../../graph/regions.js';
 import type { Regions } from '../../plan/backend.js';
 import type { Readback } from '../../plan/buffers.js';
 import type { Constants } from '../../plan/constants.js';
+import { cellCount } from '../../plan/grid.js';
 import { BORDER_FIELDS, centerStride, MASKED, SUM_COUNT, SUM_Y, sumStride } from '../../plan/layout.js';
-import { checkPieceCount, mostPieces } from './limits.js';
+import type { Plan } from '../../plan/plan.js';
+import { needsMoreSeeds } from '../job.js';
+import { GrowingGraph } from './growing-graph.js';
+import { graphHalo } from './halos.js';
+import type { Thresholds } from './job.js';
 import { PackedRows } from './packed-rows.js';
+import { Thinner } from './thinner.js';
 
 /** Rows of the lattice: the first of a window, and those that are its own. */
 export interface OwnRows {
@@ -23,6 +32,10 @@ export interface Stitcher {
   /** Each sample's piece, or cluster. */
   readonly samples: PackedRows;
   add(readback: Readback, rows: OwnRows): void;
+  /** Follows each `add`, once the workspace is free for others. */
+  catchUp?(): Work;
+  /** After the last window. Gives nothing if there are too few pieces. */
+  regions(): Work<Regions | undefined>;
 }
 
 /** How many pieces begin before a sample. */
@@ -39,24 +52,30 @@ function firstBorderFrom({ borders, borderCount }: PieceGraph, piece: number, st
   return border;
 }
 
-/** Room is made for this many times the pieces that the rows so far predict. Pages that are never written cost nothing. */
-const HEADROOM = 1.5;
-
 export class GraphStitcher implements Stitcher {
   readonly reads: Stitcher['reads'] = ['pieceOf', 'pieceSums', 'borders'];
   readonly samples: PackedRows;
-  /** Its sums have 32 bits, which is enough where pieces are many, until one needs more. */
-  readonly graph: PieceGraph;
+  private readonly stitched: GrowingGraph;
+  private readonly thinner: Thinner | undefined;
+  private pieces = 0;
+  /** For each window that the thinner has not caught up with: where its own rows end, and the pieces so far. */
+  private readonly ends: { row: number; pieces: number }[] = [];
 
-  constructor(private readonly constants: Constants) {
-    const { latticeWidth, latticeHeight, channels } = constants;
-    this.samples = new PackedRows(latticeWidth, latticeHeight);
-    this.graph = { count: 0, channels, sums: new Uint32Array(0), borderCount: 0, borders: new Int32Array(0) };
+  constructor(
+    private readonly plan: Plan,
+    { thinnedCells, batchPieces }: Thresholds,
+  ) {
+    const { merge, shape, grid, constants } = plan;
+    this.samples = new PackedRows(constants.latticeWidth, constants.latticeHeight);
+    this.stitched = new GrowingGraph(constants.channels);
+    if (merge?.kind !== 'count' || cellCount(grid) <= thinnedCells) return;
+    const whole = shape.area / 4 ** constants.shift;
+    this.thinner = new Thinner(this.stitched, merge, batchPieces, { whole, region: whole / grid.target });
   }
 
+  /** Changes the readback's sums and borders, in place. */
   add(readback: Readback, { windowTop, top, end }: OwnRows): void {
-    const { graph } = this;
-    const { latticeWidth, latticeHeight, channels, shift } = this.constants;
+    const { latticeWidth, latticeHeight, channels, shift } = this.plan.constants;
     const { pieceOf } = readback;
     const found = graphOf(readback, channels);
     const [firstSample, endSample] = [(top - windowTop) * latticeWidth, (end - windowTop) * latticeWidth];
@@ -64,52 +83,41 @@ export class GraphStitcher implements Stitcher {
     const endPiece = piecesBefore(pieceOf, firstSample, endSample, firstPiece);
     const firstBorder = firstBorderFrom(found, firstPiece, 0);
     const endBorder = firstBorderFrom(found, endPiece, firstBorder);
-    const offset = graph.count - firstPiece;
-    checkPieceCount(endPiece + offset, channels);
+    const offset = this.pieces - firstPiece;
 
-    const growth = Math.min((HEADROOM * latticeHeight) / end, mostPieces(channels) / (endPiece + offset));
-    const withRoom = <Data extends PieceGraph['sums' | 'borders']>(array: Data, used: number, added: number): Data => {
-      if (used + added <= array.length) return array;
-      const larger = newSamples(array, Math.ceil((used + added) * growth));
-      larger.set(array.subarray(0, used));
-      return larger;
-    };
     const fields = sumStride(channels);
     const sums = found.sums.subarray(firstPiece * fields, endPiece * fields);
-    graph.sums = withRoom(graph.sums, graph.count * fields, sums.length);
-    this.addSums(sums, windowTop << shift);
+    for (let at = 0; at < sums.length; at += fields) sums[at + SUM_Y] += (windowTop << shift) * sums[at + SUM_COUNT];
     const borders = found.borders.subarray(firstBorder * BORDER_FIELDS, endBorder * BORDER_FIELDS);
-    graph.borders = withRoom(graph.borders, graph.borderCount * BORDER_FIELDS, borders.length);
-    this.addBorders(borders, offset);
-    this.samples.append(pieceOf.subarray(firstSample, endSample), (piece) => (piece < 0 ? MASKED : piece + offset));
-  }
-
-  /** Changes `sums`, which are the workspace's. */
-  private addSums(sums: PieceGraph['sums'], down: number): void {
-    const { graph } = this;
-    const fields = sumStride(graph.channels);
-    const start = graph.count * fields;
-    for (let at = 0; at < sums.length; at += fields) sums[at + SUM_Y] += down * sums[at + SUM_COUNT];
-    let largest = 0;
-    for (let at = 0; at < sums.length; at++) if (sums[at] > largest) largest = sums[at];
-    if (largest >= 2 ** 32 && graph.sums instanceof Uint32Array) {
-      const wider = new Float64Array(graph.sums.length);
-      wider.set(graph.sums.subarray(0, start));
-      graph.sums = wider;
-    }
-    graph.sums.set(sums, start);
-    graph.count += sums.length / fields;
-  }
-
-  private addBorders(added: Int32Array, offset: number): void {
-    const { borders, borderCount } = this.graph;
-    const start = borderCount * BORDER_FIELDS;
-    borders.set(added, start);
-    for (let at = start; at < start + added.length; at += BORDER_FIELDS) {
+    for (let at = 0; at < borders.length; at += BORDER_FIELDS) {
       borders[at] += offset;
       borders[at + 1] += offset;
     }
-    this.graph.borderCount += added.length / BORDER_FIELDS;
+    this.stitched.add(sums, borders, this.thinner ? 1 : end / latticeHeight);
+    this.samples.append(pieceOf.subarray(firstSample, endSample), (piece) => (piece < 0 ? MASKED : piece + offset));
+    this.pieces = endPiece + offset;
+    this.ends.push({ row: end, pieces: this.pieces });
+  }
+
+  *catchUp(): Work {
+    const { thinner, ends, plan } = this;
+    const { row } = ends[ends.length - 1];
+    const isLast = row === plan.constants.latticeHeight;
+    // A piece is never as tall as the halo.
+    while (thinner && ends.length > 0 && (isLast || ends[0].row + graphHalo(plan) <= row)) {
+      yield* thinner.thin(ends[0].pieces, isLast && ends.length === 1);
+      ends.shift();
+    }
+  }
+
+  *regions(): Work<Regions | undefined> {
+    const { plan, thinner } = this;
+    const graph = thinner?.graph ?? this.stitched;
+    if (!plan.merge || needsMoreSeeds(plan, graph)) return undefined;
+    const merger = new Merger();
+    yield* merger.merge(graph, plan.merge);
+    const regions = regionsOf(merger, graph.count, plan.constants);
+    return thinner ? { ...regions, regionOf: thinner.regionsOfPieces(regions.regionOf) } : regions;
   }
 }
 
@@ -117,11 +125,11 @@ export class GraphStitcher implements Stitcher {
 export class ClusterStitcher implements Stitcher {
   readonly reads: Stitcher['reads'] = ['clusters', 'centers'];
   readonly samples: PackedRows;
-  readonly centers: Regions['centers'];
+  private readonly centers: Regions['centers'];
 
   constructor(private readonly constants: Constants) {
     this.samples = new PackedRows(constants.latticeWidth, constants.latticeHeight);
-    this.centers = new Int32Array(constants.columns * constants.rows * centerStride(constants));
+    this.centers = new Int32Array(cellCount(constants) * centerStride(constants));
   }
 
   /** The centres' positions stay the window's, since only their colours count from here on. */
@@ -133,5 +141,11 @@ export class ClusterStitcher implements Stitcher {
     this.centers.set(own, cellsAbove(top) * stride);
     const samples = clusters.subarray((top - windowTop) * latticeWidth, (end - windowTop) * latticeWidth);
     this.samples.append(samples, (cluster) => (cluster < 0 ? MASKED : cluster + offset));
+  }
+
+  *regions(): Work<Regions> {
+    yield;
+    const count = cellCount(this.constants);
+    return { count, regionOf: identity(count), centers: this.centers };
   }
 }
