@@ -9,7 +9,7 @@ import {
   type TileOptions,
 } from '../base/options.js';
 import { Pacer } from '../base/pacer.js';
-import type { LabelWindow, TiledSegmentation, WindowSource } from '../base/types.js';
+import type { LabelWindow, RawImage, TiledSegmentation, Window, WindowSource } from '../base/types.js';
 import { withWorkspace } from '../pipeline/job.js';
 import { segmentSource } from '../pipeline/tiles/driver.js';
 import type { TiledJob } from '../pipeline/tiles/job.js';
@@ -40,6 +40,20 @@ function checkCall(source: WindowSource, { tileSize, ...options }: TileOptions &
   checkOptionsFit(options, source);
 }
 
+/** The same source, but that an abort does not wait for a slow read. */
+function abortable(source: WindowSource, signal: AbortSignal | undefined): WindowSource {
+  const read = (window: Window): Promise<RawImage> =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = (): void => reject(signal?.reason);
+      signal?.addEventListener('abort', abort);
+      (async () => source.read(window))()
+        .then(resolve, reject)
+        .finally(() => signal?.removeEventListener('abort', abort));
+    });
+  return { width: source.width, height: source.height, read };
+}
+
 /** `given` is the call's own. Each tile waits its turn on the backend, so other calls go on meanwhile. */
 export async function segmentTiles(
   runner: Runner,
@@ -68,7 +82,14 @@ export async function segmentTiles(
       return runOnce();
     });
   };
-  const tiled = await segmentSource({ source, options, tileSize, pacer, thresholds: thresholdsFor(source), run });
+  const tiled = await segmentSource({
+    source: abortable(source, signal),
+    options,
+    tileSize,
+    pacer,
+    thresholds: thresholdsFor(source),
+    run,
+  });
 
   async function* windows(): AsyncGenerator<LabelWindow, void, void> {
     for await (const { rows, pixels } of tiled.windows((window) => new Int32Array(window.width * window.height))) {

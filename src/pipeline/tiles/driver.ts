@@ -48,6 +48,13 @@ export class TiledImage {
     }
   }
 
+  /** One pass, for labels that fit in memory. */
+  async writeTo(labels: Int32Array): Promise<void> {
+    for await (const _ of this.windows(({ top, width, height }) =>
+      labels.subarray(top * width, (top + height) * width),
+    ));
+  }
+
   /** Whether every region has at least this many pixels. */
   async hasRegionsOf(leastArea: number): Promise<boolean> {
     const areas = new Float64Array(this.count + 1);

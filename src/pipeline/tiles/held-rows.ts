@@ -28,15 +28,14 @@ export class HeldRows {
     return this.reader.format;
   }
 
-  /** Gets the rows of `window`, and lets go of those above it. */
+  /** Gets the rows of `window`. If that takes a read, it first lets go of those above. */
   async hold({ top, height }: Window): Promise<void> {
     const { rows } = this.reader;
     const firstTop = top - (top % rows);
-    const held = this.bands;
-    this.bands = held.filter(({ samples }) => samples.window.top >= firstTop);
-    this.spare.push(...held.filter((band) => !this.bands.includes(band)));
-    // After a jump upwards, what is held lies further down.
-    if (this.bands[0]?.samples.window.top > firstTop) this.spare.push(...this.bands.splice(0));
+    const above = (firstTop - (this.bands[0]?.samples.window.top ?? Infinity)) / rows;
+    if (above >= 0 && firstTop + (this.bands.length - above) * rows >= top + height) return;
+    // After a jump upwards, none of what is held follows on.
+    this.spare.push(...this.bands.splice(0, above < 0 ? Infinity : above));
     for (let next = firstTop + this.bands.length * rows; next < top + height; next += rows) {
       this.pacer.check();
       const image = await this.reader.read(next);

@@ -41,7 +41,6 @@ export async function segmentStillInTiles(
   }).catch((error) => {
     throw error instanceof TileLimit ? limit : error;
   });
-  const partOf = ({ top, width, height }: Window): Int32Array => output.subarray(top * width, (top + height) * width);
-  for await (const _ of tiled.windows(partOf));
+  await tiled.writeTo(output);
   return { count: tiled.count };
 }

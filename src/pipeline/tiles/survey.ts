@@ -1,9 +1,11 @@
 // `survey`, for a source that comes a strip at a time. It finds the same values.
 
+import { kindOf } from '../../base/errors.js';
 import type { SegmentOptions } from '../../base/options.js';
+import { runNow } from '../../base/pacer.js';
 import type { Range, Window } from '../../base/types.js';
 import { type Coverage, findCoverage, nodataOf, surveyMask } from '../../input/missing.js';
-import { type CheckedImage, isBytes } from '../../input/raw-image.js';
+import { isBytes } from '../../input/raw-image.js';
 import { findVisible, type Survey, statedRanges } from '../../input/survey.js';
 import { boundsOf } from '../../input/window.js';
 import { keepsUnits } from '../../plan/scale.js';
@@ -24,30 +26,34 @@ export interface SourceSurvey extends Omit<Survey, 'mask'> {
 export function needsSurvey(format: SourceFormat, options: SegmentOptions): boolean {
   const { data, channels, roles, hasMask } = format;
   if (hasMask || options.mask || !Number.isNaN(nodataOf(format, options))) return true;
-  return !isBytes(data) && (!options.range || roles.bands < channels || data.constructor.name.startsWith('Float'));
+  return !isBytes(data) && (!options.range || roles.bands < channels || kindOf(data).startsWith('Float'));
+}
+
+/** Without its first row, which belongs to the strip above. */
+function ownPart({ mask, area }: Coverage, start: number): Coverage {
+  return {
+    mask: mask?.subarray(start),
+    area: area - (mask ? runNow(surveyMask(mask.subarray(0, start), start, 1)).area : start),
+  };
 }
 
 /** Some rows, with the one above them, what is left out of them, and their largest alpha. */
 async function readStrip(
   rows: HeldRows,
   { options, pacer }: TiledJob,
-  window: Window,
+  { width, top, height }: Window,
 ): Promise<Strip & { kept: Coverage; opaque: number }> {
-  const { width, top, height } = window;
   const { roles, data, channels } = rows.format;
   const held = rowsOf(width, Math.max(top - 1, 0), top + height);
   await rows.hold(held);
-  const image: CheckedImage = rows.imageOf(held);
+  const image = rows.imageOf(held);
   const mask = options.mask?.subarray(held.top * width, (top + height) * width);
   const coverage = await pacer.run('input', findCoverage(image, roles, { nodata: options.nodata, mask }));
   const hasAlpha = roles.bands < channels && !roles.isOpaque && !isBytes(data);
   const visible = hasAlpha ? await pacer.run('input', findVisible(image, coverage.mask)) : { ...coverage, opaque: 0 };
   const start = (top - held.top) * width;
-  const ownRows = (own: Coverage): Promise<Coverage> =>
-    pacer.run('input', surveyMask(own.mask?.subarray(start), width, height));
-  const kept = await ownRows(coverage);
-  const { area } = hasAlpha ? await ownRows(visible) : kept;
-  return { image, mask: visible.mask, start, area, kept, opaque: visible.opaque };
+  const { area } = ownPart(visible, start);
+  return { image, mask: visible.mask, start, area, kept: ownPart(coverage, start), opaque: visible.opaque };
 }
 
 /** `advance` is told the share that is done. */
@@ -77,7 +83,7 @@ export async function surveySource(
     const { kept } = strip;
     if (kept.mask) {
       checkMaskedSize(format);
-      pacer.time('input', () => kept.mask && mask.append(kept.mask, (value) => +(value !== 0)));
+      mask.append(kept.mask, (value) => +(value !== 0));
     } else mask.appendFlat(window.height, 1);
     const own = kept.mask ? moved(await pacer.run('input', boundsOf(kept.mask, width, window.height)), window) : window;
     if (kept.area > 0) bounds = unionOf(bounds ?? own, own);
@@ -90,6 +96,6 @@ export async function surveySource(
     advance((1 + share) / 2);
     return readStrip(rows, job, strips[index]);
   });
-  const left = area < width * height ? { rows: mask, bounds: bounds ?? rowsOf(1, 0, 1) } : undefined;
-  return { ...roles, area, ranges: (stated ?? ranges) as readonly Range[], opaque, mask: left };
+  const partial = area < width * height ? { rows: mask, bounds: bounds ?? rowsOf(1, 0, 1) } : undefined;
+  return { ...roles, area, ranges: (stated ?? ranges) as readonly Range[], opaque, mask: partial };
 }
