@@ -3,7 +3,7 @@
 
 import { inSlices, type Work } from '../base/pacer.js';
 import { findRoot, unite } from '../base/union-find.js';
-import type { Extent } from '../plan/grid.js';
+import { type Extent, squareOfSide } from '../plan/grid.js';
 
 /** A mask's lattice, and what to do with the pixels that it leaves out. */
 export interface CoarseMask {
@@ -18,7 +18,7 @@ export interface CoarseMask {
   isletsEnd: number;
 }
 
-/** A mask's rows from `top` up to `end`, which last until the next call. */
+/** A mask's rows from `top` up to `end`, which last until the next call. A volume's run on from slice to slice. */
 export type MaskRows = (top: number, end: number) => Uint8Array;
 
 /** Colour has no say in the rim, so a mask that is more rim than this gets a finer lattice. */
@@ -27,6 +27,7 @@ const MOST_RIM_SHARE = 0.25;
 interface Blocks {
   shift: number;
   columns: number;
+  /** Of one slice. */
   rows: number;
   isWhole: Uint8Array;
   /** The other blocks that have unmasked pixels, and how many those are. */
@@ -49,15 +50,23 @@ function countRow(
   }
 }
 
-function* findBlocks(maskRows: MaskRows, { width, height }: Extent, step: number): Work<Blocks> {
+function* findBlocks(maskRows: MaskRows, { width, height, depth }: Extent, step: number): Work<Blocks> {
   const shift = 31 - Math.clz32(step);
   const [columns, rows] = [Math.ceil(width / step), Math.ceil(height / step)];
-  const blocks: Blocks = { shift, columns, rows, isWhole: new Uint8Array(columns * rows), partial: [], rimArea: 0 };
+  const blocks: Blocks = {
+    shift,
+    columns,
+    rows,
+    isWhole: new Uint8Array(columns * rows * depth),
+    partial: [],
+    rimArea: 0,
+  };
   const { isWhole: counts } = blocks;
-  yield* inSlices(width * step, rows, (firstRow, endRow) => {
+  yield* inSlices(width * step, rows * depth, (firstRow, endRow) => {
     for (let row = firstRow; row < endRow; row++) {
-      const tall = Math.min(step, height - row * step);
-      const mask = maskRows(row * step, row * step + tall);
+      const tall = Math.min(step, height - (row % rows) * step);
+      const top = Math.floor(row / rows) * height + (row % rows) * step;
+      const mask = maskRows(top, top + tall);
       for (let y = 0; y < tall; y++) countRow(mask, y * width, width, shift, counts, row * columns);
       for (let column = 0, block = row * columns; column < columns; column++, block++) {
         const count = counts[block];
@@ -71,19 +80,25 @@ function* findBlocks(maskRows: MaskRows, { width, height }: Extent, step: number
   return blocks;
 }
 
-/** The 4-connected parts that the whole blocks make, by their runs. */
-function countParts({ isWhole, columns }: Blocks): number {
+/** The connected parts that the whole blocks make, by their runs. */
+function countParts({ isWhole, columns, rows }: Blocks): number {
   const parents = new Int32Array(isWhole.length);
+  const plane = columns * rows;
   let parts = 0;
+  const join = (block: number, other: number, follows: boolean): void => {
+    if (!isWhole[other] || (follows && isWhole[other - 1])) return;
+    parts -= +(findRoot(parents, block) !== findRoot(parents, other));
+    unite(parents, block, other);
+  };
   for (let start = 0; start < isWhole.length; start += columns) {
+    const hasAbove = start % plane > 0;
     for (let block = start; block < start + columns; block++) {
       if (!isWhole[block]) continue;
       const follows = block > start && isWhole[block - 1] === 1;
       parents[block] = follows ? parents[block - 1] : block;
       parts += +!follows;
-      if (start === 0 || !isWhole[block - columns] || (follows && isWhole[block - columns - 1])) continue;
-      parts -= +(findRoot(parents, block) !== findRoot(parents, block - columns));
-      unite(parents, block, block - columns);
+      if (hasAbove) join(block, block - columns, follows);
+      if (start >= plane) join(block, block - plane, follows);
     }
   }
   return parts;
@@ -92,15 +107,17 @@ function countParts({ isWhole, columns }: Blocks): number {
 /** Floods the rim from the whole blocks, then the islets. Gives up on a thin part of the mask that needs regions of its own. */
 function* floodRim(
   maskRows: MaskRows,
-  { width, height, area }: Extent,
+  extent: Extent,
   blocks: Blocks,
   target: number,
   insists: boolean,
 ): Work<Omit<CoarseMask, 'step' | 'blocks'> | undefined> {
-  const { shift, columns, isWhole, partial } = blocks;
+  const { width, height, depth, area } = extent;
+  const { shift, columns, rows, isWhole, partial } = blocks;
+  const plane = width * height;
   const rim = new Int32Array(2 * blocks.rimArea);
   // A bit for each pixel of the rim that is not listed yet.
-  const open = new Uint8Array(Math.ceil((width * height) / 8));
+  const open = new Uint8Array(Math.ceil((plane * depth) / 8));
   const isOpen = (pixel: number): number => open[pixel >> 3] & (1 << (pixel & 7));
   let end = 0;
   const list = (pixel: number, source: number): void => {
@@ -114,10 +131,13 @@ function* floodRim(
     for (let at = start; at < stop; at += 2) {
       const pixel = rim[at];
       const x = pixel % width;
-      if (pixel >= width && isOpen(pixel - width)) list(pixel - width, rim[at + 1]);
+      const inSlice = pixel % plane;
+      if (inSlice >= width && isOpen(pixel - width)) list(pixel - width, rim[at + 1]);
       if (x > 0 && isOpen(pixel - 1)) list(pixel - 1, rim[at + 1]);
       if (x + 1 < width && isOpen(pixel + 1)) list(pixel + 1, rim[at + 1]);
-      if (pixel + width < width * height && isOpen(pixel + width)) list(pixel + width, rim[at + 1]);
+      if (inSlice + width < plane && isOpen(pixel + width)) list(pixel + width, rim[at + 1]);
+      if (pixel >= plane && isOpen(pixel - plane)) list(pixel - plane, rim[at + 1]);
+      if (pixel + plane < plane * depth && isOpen(pixel + plane)) list(pixel + plane, rim[at + 1]);
     }
     return stop;
   };
@@ -127,16 +147,20 @@ function* floodRim(
   let [maskTop, mask] = [-1, maskRows(0, 0)];
   yield* inSlices(1 << (2 * shift), partial.length, (first, last) => {
     for (const block of partial.slice(first, last)) {
-      const [left, top] = [(block % columns) << shift, Math.floor(block / columns) << shift];
+      const [left, top] = [(block % columns) << shift, (Math.floor(block / columns) % rows) << shift];
+      const z = Math.floor(block / (columns * rows));
       const [right, bottom] = [Math.min(left + (1 << shift), width) - 1, Math.min(top + (1 << shift), height) - 1];
-      if (top !== maskTop) [maskTop, mask] = [top, maskRows(top, bottom + 1)];
+      const firstRow = z * height + top;
+      if (firstRow !== maskTop) [maskTop, mask] = [firstRow, maskRows(firstRow, z * height + bottom + 1)];
       for (let y = top; y <= bottom; y++) {
-        for (let x = left, pixel = y * width + x; x <= right; x++, pixel++) {
-          if (mask[pixel - top * width] === 0) continue;
+        for (let x = left, pixel = z * plane + y * width + x; x <= right; x++, pixel++) {
+          if (mask[pixel - firstRow * width] === 0) continue;
           if (y === top && y > 0 && isWhole[block - columns]) list(pixel, pixel - width);
           else if (x === left && x > 0 && isWhole[block - 1]) list(pixel, pixel - 1);
           else if (x === right && x + 1 < width && isWhole[block + 1]) list(pixel, pixel + 1);
           else if (y === bottom && y + 1 < height && isWhole[block + columns]) list(pixel, pixel + width);
+          else if (z > 0 && isWhole[block - columns * rows]) list(pixel, pixel - plane);
+          else if (z + 1 < depth && isWhole[block + columns * rows]) list(pixel, pixel + plane);
           else {
             open[pixel >> 3] |= 1 << (pixel & 7);
             opened[openedCount++] = pixel;
@@ -145,10 +169,10 @@ function* floodRim(
       }
     }
   });
-  const farthest = Math.max(Math.sqrt(area / target), 2 << shift);
-  for (let start = 0, depth = 1; start < end; start = spread(start), depth++) {
-    if (depth > farthest && insists) break;
-    if (depth > farthest) return undefined;
+  const farthest = Math.max(Math.sqrt(squareOfSide(extent, area / target)), 2 << shift);
+  for (let start = 0, distance = 1; start < end; start = spread(start), distance++) {
+    if (distance > farthest && insists) break;
+    if (distance > farthest) return undefined;
     yield;
   }
 

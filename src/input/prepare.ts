@@ -38,7 +38,6 @@ export function* coarsen(
 ): Work<{ plan: Plan; mask: CoarseMask | undefined } | undefined> {
   // Blurring needs the mask's own pixels.
   if (
-    shape.depth > 1 ||
     !merge ||
     constants.shift > 0 ||
     grid.sampleStep === 1 ||

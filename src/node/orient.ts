@@ -1,4 +1,5 @@
 // `orientation` is the EXIF tag, from 1 to 8.
+
 import type { Samples, Window } from '../base/types.js';
 import { type CheckedImage, newSamples } from '../input/raw-image.js';
 import type { LevelSize } from './types.js';

@@ -89,8 +89,8 @@ function nearestSide(extent: Extent, count: number): number {
   return product(cellOf(extent, enough)) === 1 ? 1 : largestSide(extent, found * (1 + 1e-9), 1);
 }
 
-/** By halving, since engines differ on cube roots. A region is at least one pixel thick, and no thicker than the image. */
-function squareOfSide(extent: Extent, area: number): number {
+/** The squared side of a region of `area` pixels. By halving, since engines differ on cube roots. A region is at least one pixel thick, and no thicker than the image. */
+export function squareOfSide(extent: Extent, area: number): number {
   if (isPlain(extent)) return area;
   const size = sizeOf(extent);
   let [low, high] = [1, longestSide(extent)];

@@ -1,4 +1,5 @@
 // Between a coordinate system and GeoTIFF's keys.
+
 import type { Crs } from '../../base/types.js';
 import type { GeoTags } from '../types.js';
 import { type GeoKeys, KEY, keysOf, MODEL, RASTER, tagsOf, USER_DEFINED } from './keys.js';

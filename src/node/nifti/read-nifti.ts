@@ -1,4 +1,5 @@
 // Loaded only when a NIfTI file is met.
+
 import { isVolume, pixelCount } from '../../base/options.js';
 import type { Samples } from '../../base/types.js';
 import { type CheckedImage, newSamples } from '../../input/raw-image.js';

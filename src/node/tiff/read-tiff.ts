@@ -1,4 +1,5 @@
 // Loaded only when a TIFF is met.
+
 import { MAX_PIXELS, pixelCount } from '../../base/options.js';
 import type { Spacing, Window } from '../../base/types.js';
 import type { CheckedImage } from '../../input/raw-image.js';

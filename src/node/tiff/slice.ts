@@ -1,4 +1,5 @@
 // A window of one slice: its stored samples, as what they stand for.
+
 import type { Window } from '../../base/types.js';
 import type { CheckedImage } from '../../input/raw-image.js';
 import { describeBands, pickChannels } from '../bands.js';
