@@ -17,7 +17,7 @@ fn sampleLevels(corner: vec2i, group: i32) -> array<vec4i, 2> {
   let step = 1i << u32(params.shift);
   let spacing = step / params.probes;
   let first = corner + spacing / 2;
-  let middlePlace = min(first + params.probes / 2 * spacing, vec2i(params.width, params.height) - 1);
+  let middlePlace = min(first + params.middleProbe * spacing, vec2i(params.width, params.height) - 1);
   let middle = levelsAt(middlePlace, group);
   let probes = params.probes * params.probes;
   var sum = vec4i(0);

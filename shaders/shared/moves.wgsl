@@ -30,31 +30,30 @@ fn adjacentRegion(z: i32, place: vec2i) -> i32 {
   return labels[(z * size.y + place.y) * size.x + place.x];
 }
 
-// Whether a region stays in one piece without a cell, whose `ring` it has. Its sides must be joined around the cell, in one
-// arc, or through one adjacent slice. And each slice that the cell links to must be linked beside it too.
-fn staysWhole(ring: u32, region: i32, place: vec2i) -> bool {
-  let sides = ring & SIDE_BITS;
-  let twice = ring | (ring << 8);
-  var isJoined = countOneBits(sides & ~((twice >> 1) & (twice >> 2))) == 1;
-  var links = 0;
-  for (var z = slice - 1; z <= slice + 1 && params.depth > 1; z += 2) {
-    if (!isSlice(z) || adjacentRegion(z, place) != region) {
-      continue;
+// Whether a cell's region stays in one piece without it: in a volume, its sides are joined among the 3 x 3 x 3 cells around.
+fn staysWhole(at: i32, place: vec2i) -> bool {
+  let region = cells[at] >> 3;
+  var cube = 0u;
+  for (var cell = 0u; cell < 9; cell++) {
+    let offset = vec2i(vec2u(cell % 3, cell / 3)) - 1;
+    let other = cells[at + dot(offset, vec2i(1, WINDOW_WIDTH))] >> 3;
+    cube |= u32(other == region && cell != 4) << (9 + cell);
+    for (var z = slice - 1; z <= slice + 1 && other != OUTSIDE; z += 2) {
+      cube |= u32(isSlice(z) && adjacentRegion(z, place + offset) == region) << (9 * u32(z - slice + 1) + cell);
     }
-    var linked = 0u;
-    for (var side = 0u; side < 8; side += 2) {
-      linked |= u32(((sides >> side) & 1) != 0 && adjacentRegion(z, place + ringOffset(i32(side))) == region) << side;
-    }
-    if (sides != 0 && linked == 0) {
-      return false;
-    }
-    isJoined = isJoined || linked == sides;
-    links++;
   }
-  return select(isJoined, links == 1, sides == 0);
+  let sides = cube & CUBE_SIDES;
+  var reached = sides & (0 - sides);
+  for (var before = 0u; reached != before;) {
+    before = reached;
+    reached |= (((reached << 1) & ~u32(CUBE_LEFT)) | ((reached & ~u32(CUBE_LEFT)) >> 1)) & cube;
+    reached |= (((reached << 3) & ~u32(CUBE_TOP)) | ((reached & ~u32(CUBE_TOP)) >> 3)) & cube;
+    reached |= ((reached << 9) | (reached >> 9)) & cube;
+  }
+  return sides != 0 && (reached & sides) == sides;
 }
 
-// A cell moves only to a region that it touches, and only if its own stays in one piece.
+// A cell moves only to a region that it touches, and only if its own stays in one piece: in 2-D, its sides make one arc.
 fn tryMove(at: i32, place: vec2i) {
   let side = cells[at] & 7;
   if (side == STAYS) {
@@ -68,7 +67,9 @@ fn tryMove(at: i32, place: vec2i) {
     own |= u32(region == (cells[at] >> 3)) << u32(neighbor);
     touches = touches || (region == rival && (neighbor & 1) == 0);
   }
-  if (touches && staysWhole(own, cells[at] >> 3, place)) {
+  let twice = own | (own << 8);
+  let isOneArc = countOneBits(own & SIDE_BITS & ~((twice >> 1) & (twice >> 2))) == 1;
+  if (touches && ((params.depth == 1 && isOneArc) || (params.depth > 1 && staysWhole(at, place)))) {
     cells[at] = 8 * rival + STAYS;
   }
 }

@@ -110,7 +110,7 @@ function keepSides(arrays: Uses<DoubtArrays>, pass: Pass, pair: number, listed: 
 }
 
 /** Fills `colors` with the first three channels of each doubt's middle pixel. */
-function loadColors(arrays: Uses<DoubtArrays>, step: number, pair: number, count: number): void {
+export function loadColors(arrays: Uses<DoubtArrays>, step: number, pair: number, count: number): void {
   const { bytes, levels, colors, doubts } = arrays;
   const { width, height, byteChannels, levelLanes } = arrays.constants;
   const upper = Math.imul(middleOf(2 * pair, step, height), width);
@@ -119,10 +119,14 @@ function loadColors(arrays: Uses<DoubtArrays>, step: number, pair: number, count
     const cell = doubts[at];
     const pixel = (upper + (toLower & -(cell & 1)) + middleOf(cell >> 3, step, width)) | 0;
     if (byteChannels !== 0) writeLevels(colors, at, bytes.read(pixel));
-    else
-      for (let channel = 0; channel < 3; channel++)
-        colors[at + channel] = channel < levelLanes ? levels[levelLanes * pixel + channel] : 0;
+    else {
+      const from = Math.imul(levelLanes, pixel);
+      colors[at] = levels[from];
+      colors[at | 1] = levelLanes > 1 ? levels[from | 1] : 0;
+      colors[at | 2] = levelLanes > 1 ? levels[from | 2] : 0;
+    }
   }
+  if (!arrays.constants.raw) levelsToLab(colors, 0, 4 * count, arrays.constants);
 }
 
 function decide(arrays: Uses<DoubtArrays>, step: number, pair: number, count: number, changedBefore: number): number {
@@ -154,6 +158,5 @@ function decide(arrays: Uses<DoubtArrays>, step: number, pair: number, count: nu
 export function settle(arrays: Uses<DoubtArrays>, pass: Pass, pair: number, listed: number): number {
   const { count, changed } = pass.warm ? keepSides(arrays, pass, pair, listed) : { count: listed, changed: 0 };
   loadColors(arrays, pass.step, pair, count);
-  if (!arrays.constants.raw) levelsToLab(arrays.colors, 0, 4 * count, arrays.constants);
   return decide(arrays, pass.step, pair, count, changed);
 }

@@ -27,8 +27,8 @@ const squaredOffset = (scaled: number, center: number): number => {
 };
 
 /** Four times a distance, which is under 2^23. The caller puts the centre's place in the two low bits, so the first wins a tie. */
-const keyOf = (first: number, second: number, third: number, squared: number): number =>
-  (magnitude(first | 0) + magnitude(second | 0) + magnitude(third | 0) + (squared >>> PULL_SHIFT)) << 2;
+const keyOf = (first: number, second: number, third: number, squared: number, isGrey: boolean): number =>
+  (magnitude(first | 0) + (isGrey ? 0 : magnitude(second | 0) + magnitude(third | 0)) + (squared >>> PULL_SHIFT)) << 2;
 
 const lesser = (one: number, other: number): number => (other + ((one - other) & ((one - other) >> 31))) | 0;
 
@@ -78,6 +78,7 @@ function searchSpan(
   const dOne = centers[d | CENTER_COLOR];
   const dTwo = centers[d | (CENTER_COLOR + 1)];
   const dThree = centers[d | (CENTER_COLOR + 2)];
+  const isGrey = arrays.constants.channels === 1;
   let searched = 0;
   for (; column < end; column = (column + step) | 0) {
     const sample = (rowStart + column) | 0;
@@ -87,10 +88,10 @@ function searchSpan(
     const two = features[(sample << 2) | 1];
     const three = features[(sample << 2) | 2];
     const x = Math.imul(column << shift, clusterScaleX);
-    const toA = keyOf(one - aOne, two - aTwo, three - aThree, (squaredOffset(x, aX) + aDown) | 0);
-    const toB = keyOf(one - bOne, two - bTwo, three - bThree, (squaredOffset(x, bX) + bDown) | 0);
-    const toC = keyOf(one - cOne, two - cTwo, three - cThree, (squaredOffset(x, cX) + cDown) | 0);
-    const toD = keyOf(one - dOne, two - dTwo, three - dThree, (squaredOffset(x, dX) + dDown) | 0);
+    const toA = keyOf(one - aOne, two - aTwo, three - aThree, (squaredOffset(x, aX) + aDown) | 0, isGrey);
+    const toB = keyOf(one - bOne, two - bTwo, three - bThree, (squaredOffset(x, bX) + bDown) | 0, isGrey);
+    const toC = keyOf(one - cOne, two - cTwo, three - cThree, (squaredOffset(x, cX) + cDown) | 0, isGrey);
+    const toD = keyOf(one - dOne, two - dTwo, three - dThree, (squaredOffset(x, dX) + dDown) | 0, isGrey);
     const key = lesser(lesser(toA, toB | 1), lesser(toC | 2, toD | 3));
     let nearest = (first + (right & -(key & 1)) + (below & -((key >> 1) & 1))) | 0;
     if (layer !== ONLY_LAYER) {

@@ -4,6 +4,7 @@
 import { MOVE_ROUNDS, SIDE_BITS } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import type { Band, RowsStep, Uses } from './arrays.js';
+import { staysWhole } from './cube.js';
 import { any } from './distance.js';
 import { type Level, type LevelArrays, type Levels, levelsOf } from './levels.js';
 
@@ -84,38 +85,6 @@ const IS_ONE_ARC = /* @__PURE__ */ Uint8Array.from({ length: 256 }, (_, ring) =>
   return +(countBits(ring & SIDE_BITS & ~((twice >> 1) & (twice >> 2))) === 1);
 });
 
-/**
- * Whether a region stays in one piece without a cell of a volume, whose `ring` it has. Its sides must be joined around the
- * cell or through one adjacent slice, and each slice that the cell links to must be linked beside it too.
- */
-function staysWhole(
-  ring: number,
-  region: number,
-  column: number,
-  row: number,
-  { width, adjacent }: Level,
-  halvings: number,
-): number {
-  const sides = ring & SIDE_BITS;
-  const x = column >> halvings;
-  const start = Math.imul(row >> halvings, width);
-  let links = 0;
-  let isJoined = IS_ONE_ARC[ring];
-  for (let index = 0; index < adjacent.length; index++) {
-    const labels = adjacent[index];
-    if (labels[start + x] !== region) continue;
-    const shared =
-      (sides & 1 && +(labels[start + ((column + 1) >> halvings)] === region)) |
-      (sides & 4 && +(labels[Math.imul((row + 1) >> halvings, width) + x] === region) << 2) |
-      (sides & 16 && +(labels[start + ((column - 1) >> halvings)] === region) << 4) |
-      (sides & 64 && +(labels[Math.imul((row - 1) >> halvings, width) + x] === region) << 6);
-    if (sides !== 0 && shared === 0) return 0;
-    isJoined |= +(shared === sides);
-    links++;
-  }
-  return sides === 0 ? +(links === 1) : isJoined;
-}
-
 /** A cell moves only to a region that it touches, and only if its own stays in one piece. The moves that fail stay listed. */
 function tryMoves(moves: Int32Array, row: number, { from, to }: Levels, { stage, phase }: Pass): void {
   const doublings = +(stage === 'expand');
@@ -143,15 +112,20 @@ function tryMoves(moves: Int32Array, row: number, { from, to }: Levels, { stage,
       const left = column > 0 ? 1 : 0;
       const right = column + 1 < width ? 1 : 0;
       const rival = parents[(parentRow + (column >> doublings) + sideOffset(move & 3, parentWidth)) | 0];
-      const own = ringOf(labels, cell, left, right, up, down, labels[cell]);
       const touches =
         +(labels[(cell + right) | 0] === rival) |
         +(labels[(cell + down) | 0] === rival) |
         +(labels[(cell - left) | 0] === rival) |
         +(labels[(cell - up) | 0] === rival);
-      const ring = own & insideRow & (left ? 255 : 0xc7) & (right ? 255 : 0x7c);
-      if (touches & (isDeep ? staysWhole(ring, labels[cell], column, row, beside, halvings) : IS_ONE_ARC[ring]))
-        labels[cell] = rival;
+      const mayLeave = isDeep
+        ? touches && staysWhole(to, beside, halvings, column, row)
+        : IS_ONE_ARC[
+            ringOf(labels, cell, left, right, up, down, labels[cell]) &
+              insideRow &
+              (left ? 255 : 0xc7) &
+              (right ? 255 : 0x7c)
+          ];
+      if (touches & mayLeave) labels[cell] = rival;
       else moves[++kept] = move;
     }
     moves[list] = kept - list;

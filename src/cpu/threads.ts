@@ -1,8 +1,9 @@
 // How many threads a job gets, and the team that all of a realm's segmenters share.
 
-import { isVolume, pixelCount, type SegmenterOptions } from '../base/options.js';
+import { pixelCount, type SegmenterOptions } from '../base/options.js';
 import type { Platform } from '../base/platform.js';
 import { cpuWork } from '../plan/cost.js';
+import { isLargeVolume } from '../plan/methods.js';
 import type { Plan } from '../plan/plan.js';
 import { Team } from './team.js';
 
@@ -11,8 +12,6 @@ const WORK_PER_THREAD = 2 ** 17;
 const LONG_WORK = 2 ** 25;
 /** Past this, the serial share leaves little to gain. */
 const MOST_AUTO_THREADS = 16;
-/** Workers need shared copies of the samples and the labels, which nearly double a volume's memory. A larger one goes without. */
-const MOST_SHARED_VOXELS = 2 ** 26;
 /** After this many lost teams, workers are taken not to work here, as under a Content Security Policy. */
 const MOST_FAILURES = 3;
 
@@ -24,7 +23,8 @@ let workSoFar = 0;
 export function threadsFor({ shape, options }: Plan, asked: SegmenterOptions['threads'], platform: Platform): number {
   if (!platform.canShareMemory() || failures >= MOST_FAILURES) return 1;
   if (typeof asked === 'number') return asked;
-  if (isVolume(shape) && pixelCount(shape) > MOST_SHARED_VOXELS) return 1;
+  // Workers need shared copies of the samples and the labels, which nearly double a volume's memory.
+  if (isLargeVolume(shape)) return 1;
   const work = cpuWork(pixelCount(shape), options);
   const threads = Math.max(Math.min(Math.floor(work / WORK_PER_THREAD), platform.cores(), MOST_AUTO_THREADS), 1);
   if (threads > 1) workSoFar += options.warmStart ? LONG_WORK : work;

@@ -2,7 +2,7 @@
 // are shown one slice at a time.
 
 import type { Constants } from '../plan/constants.js';
-import { extentOf, movesSlices, type Stage } from '../plan/passes.js';
+import { extentOf, type Stage, skipsSlices } from '../plan/passes.js';
 import { type Arrays, type RowsStep, sourceArrays } from './arrays.js';
 import { joinAcross } from './stages/pieces.js';
 import type { Step } from './steps.js';
@@ -31,7 +31,7 @@ export function bySlice(first: Rows, ...others: Rows[]): Rows {
     const [, rows] = extentOf(pass, arrays.constants);
     const { bytes, levels, features, clusters, mask, moves, band } = arrays;
     for (let index = Math.floor(firstRow / rows); index * rows < endRow; index++) {
-      const slice = movesSlices(pass, arrays.constants) ? 2 * index + pass.phase : index;
+      const slice = skipsSlices(pass, arrays.constants) ? 2 * index + pass.phase : index;
       const end = Math.min(endRow - index * rows, rows);
       // In place, since a copy would have another hidden class in V8, and slow every stage.
       Object.assign(arrays, sliceOf(arrays, slice), { band: { index: 0, firstRow: 0, endRow: rows } });

@@ -13,7 +13,7 @@ import {
   WINDOW_WIDTH,
   WORKGROUP,
 } from '../plan/layout.js';
-import { extentOf, type Pass, pass, sliceCount } from '../plan/passes.js';
+import { extentOf, type Pass, pass, skipsSlices, sliceCount } from '../plan/passes.js';
 import type { Phase } from '../plan/phases.js';
 import { texelFlags } from './image-texture.js';
 import type { BindingName, ShaderName } from './shaders.js';
@@ -67,6 +67,7 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
   const slices = sliceCount(pass, constants);
   const sliceItems = across * down;
   const items = sliceItems * slices;
+  const bySlice = { sliceItems, skipsSlices: +skipsSlices(pass, constants) };
   const slotCount = SLOTS_PER_PIECE * pieceCapacity;
   const highSums = (stage === 'measure' ? pieceCapacity : sizes.clusters) * sizes.sumLength;
   const run = (entryPoint: string, extra: Partial<Dispatch> = {}, threads = items): Dispatch => ({
@@ -74,7 +75,7 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
     shader: stage,
     entryPoint,
     pass,
-    settings: { items: threads, across, sliceItems, pieceCapacity, slotCount, highSums },
+    settings: { items: threads, across, ...bySlice, pieceCapacity, slotCount, highSums },
     ...extra,
   });
   const scan = (bits: number, totalAt: number, rankedRegions = 0): Dispatch =>
@@ -116,7 +117,7 @@ function dispatchesOf(pass: Pass, sizes: Sizes, narrow: boolean): Dispatch[] {
       const windowsAcross = Math.ceil(across / 2 / (WINDOW_WIDTH - 2 * HALO_WIDTH));
       const windows = windowsAcross * Math.ceil((2 * down) / (WINDOW_HEIGHT - 2 * HALO_HEIGHT));
       const threads = windows * WORKGROUP;
-      const settings = { items: threads * slices, across: windowsAcross, sliceItems: threads, skipsSlices: 1 };
+      const settings = { items: threads * slices, across: windowsAcross, ...bySlice, sliceItems: threads };
       return [run('main', { aliases: regionAliases, settings, load: slices * windows * WINDOW_WIDTH * WINDOW_HEIGHT })];
     }
     case 'number': {

@@ -40,7 +40,7 @@ const INCLUDES = {
   paint: 'labels',
   expand: 'color bytes centers labels levels doubts moves',
   interpolate: 'color bytes centers labels levels doubts',
-  refine: 'lattice centers labels levels moves',
+  refine: 'color bytes lattice centers labels levels moves',
   rim: 'labels',
   number: 'labels marks order',
   describe: 'lattice sums',

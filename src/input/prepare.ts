@@ -8,6 +8,7 @@ import { leastSamples } from '../plan/merge-rule.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { keepsUnits } from '../plan/scale.js';
 import { type CoarseMask, coarsenMask, type MaskRows } from './coarse-mask.js';
+import { measureGrain } from './grain.js';
 import { type PrepareContext, type Prepared, takesBytes } from './plain.js';
 import { type CheckedImage, isBytes } from './raw-image.js';
 import { type Survey, survey } from './survey.js';
@@ -95,6 +96,7 @@ export function* prepare(
   const ranges = (!options.range && !isBytes(given.data) && chooseRanges?.(found.ranges)) || found.ranges;
   const { data, channels } = given;
   const whole = shapeOf(given, { ...found, ranges }, options);
+  if (found.raw && depth > 1) whole.grain = measureGrain(given, found.mask, found.bands, ranges);
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
   const source = 'data' in image ? yield* cropTo(shape, data, width, channels, height) : image;
   const plan = makePlan(shape, options, attempt);

@@ -40,7 +40,7 @@ export type VideoLengths = Record<'fresh' | 'sketch' | 'motions' | 'carried' | '
 
 /** `pieces` is how many there is room for, and `regions` how many the merge left. */
 export function sizesOf(
-  { constants, merge, sweeps, hasNoPixels }: Plan,
+  { constants, merge, sweeps, pixelSweeps, hasNoPixels }: Plan,
   video: VideoLengths | undefined,
   pieces: number,
   regions: number,
@@ -60,6 +60,7 @@ export function sizesOf(
     mergedSamples: merge ? samples : 0,
     /** Whether `refine` or `expand` runs. */
     hasMoves: !hasNoPixels && (sweeps > 0 || constants.shift > 0),
+    pixelSweeps,
     tiles: tileColumns * Math.ceil(latticeHeight / TILE),
     clusters: cellCount(constants),
     featureLength: 4 * groups,
@@ -87,8 +88,8 @@ function convertedBytes({ constants, pixels }: Sizes): number {
 
 const featureCount = (n: Sizes): number => (n.samples + n.constants.plainOffset) * n.featureLength;
 
-function draftCells({ constants: { width, height, depth, shift }, hasMoves, pixels }: Sizes): number {
-  return +hasMoves * (shift > 0 ? Math.ceil(width / 2) * Math.ceil(height / 2) * depth : pixels);
+function draftCells({ constants: { width, height, depth, shift }, hasMoves, pixelSweeps, pixels }: Sizes): number {
+  return +hasMoves * (shift > 0 && !pixelSweeps ? Math.ceil(width / 2) * Math.ceil(height / 2) * depth : pixels);
 }
 
 const moveCells = ({ hasMoves, constants }: Sizes): number =>

@@ -4,7 +4,7 @@ import type { Spacing } from '../base/types.js';
 import { LINEAR_SUBSTEPS } from './color-tables.js';
 import type { Conversion, conversionConstants } from './conversion.js';
 import { byAxis, type Extent, type Grid, isPlain, product, type Triple } from './grid.js';
-import { LIKE_LIMIT, TILE } from './layout.js';
+import { LIKE_LIMIT, SLICE_WEIGHT, TILE } from './layout.js';
 import type { Method } from './methods.js';
 import { LONGEST_CELL, type SampleFormat, type Scale } from './scale.js';
 
@@ -63,8 +63,6 @@ const VIVID_SPECK = { contrast: 30, share: 1 / 3 };
 const TEXTURE_LIMIT = 8;
 /** Where a sample's faces differ in area, the largest adds this much to a border's length. */
 const LARGEST_FACE = 4;
-/** In `refine`, a flat border within a slice is worth three votes. One between slices is worth as many by area, up to this. */
-const MOST_SLICE_VOTES = 6;
 
 /**
  * The integers that every stage reads: a plain object on the CPU, a uniform on the GPU.
@@ -81,6 +79,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     shape.coarse?.step ?? (shape.masked || (connected && options.minRegionSize) ? 1 : grid.sampleStep);
   const latticeWidth = Math.ceil(width / latticeStep);
   const latticeHeight = Math.ceil(height / latticeStep);
+  const probes = Math.min(latticeStep, Math.max(latticeStep / 2, tuning?.probes ?? 1));
   const meanArea = Math.max(area / Math.max(target, 1), 1);
   const steps = (units = 0): number => Math.round(units * scale.costUnit);
   const gain = (factor: number): number => (shape.raw ? 0 : Math.round(factor));
@@ -130,13 +129,19 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     /** The levels are the features; else they are sRGB, from 0 to 4080. */
     raw: +shape.raw,
     /** Pixels each way that make up a sample. */
-    probes: Math.min(latticeStep, Math.max(latticeStep / 2, tuning?.probes ?? 1)),
+    probes,
+    /** The probe that a block of unlike ones follows. A volume's is the one nearer to the pixel that `interpolate` keeps. */
+    middleProbe: (probes - +(depth > 1)) >> 1,
     /**
      * Noise can flip a feature between the colours of its block. So for `hold`, a video keeps each block's plain
      * mean too, this many samples after its feature. 0 where the two are the same.
      */
     plainOffset: options.warmStart && !connected && latticeStep > 1 ? latticeWidth * latticeHeight : 0,
-    likeLimit: Math.round(LIKE_LIMIT * (shape.raw ? scale.rawSteps / 255 : LINEAR_SUBSTEPS)),
+    likeLimit: Math.round(
+      shape.raw && tuning?.likeGap
+        ? tuning.likeGap * scale.unit
+        : LIKE_LIMIT * (shape.raw ? scale.rawSteps / 255 : LINEAR_SUBSTEPS),
+    ),
     channels,
     /** A feature is this many groups of four 16-bit values, padded with zeros. */
     groups: Math.ceil(channels / 4),
@@ -169,8 +174,8 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     faceX: faces[0],
     faceY: faces[1],
     faceZ: faces[2],
-    /** `refine`: the votes of a neighbour in the next slice. */
-    sliceVotes: Math.min(Math.round((3 * Math.min(block[0], block[1])) / block[2]), MOST_SLICE_VOTES),
+    /** What the votes of an adjacent slice count beside those of a cell's own, in 1/SLICE_WEIGHT. A distant one counts less. */
+    sliceWeight: Math.round(SLICE_WEIGHT * Math.min(Math.min(block[0], block[1]) / block[2], 1)),
     /** SLICO: colour distance * gain / spread, where spread is the cluster's largest distance, shifted. */
     adaptiveGain: adaptive ? referenceSpread : 0,
     spreadShift: tuning ? 0 : 16,

@@ -98,8 +98,17 @@ export const OWN_VOTE = 15;
 export const NEAR_VOTE = 12;
 export const FAR_VOTE = 5;
 export const VOTE_SHIFT = 10;
+/** In a volume, the cells of an adjacent slice vote too, with a weight of up to 1 in these fractions. */
+export const SLICE_SHIFT = 3;
+export const SLICE_WEIGHT = 1 << SLICE_SHIFT;
+/** They are asked only about a move that pays, or falls short by less than this many votes. Most fall further short. */
+export const CLOSE_VOTES = 3;
 /** Bits for a cell's eight neighbours go clockwise from the right one; these are the four that share a side. */
 export const SIDE_BITS = 0x55;
+/** Bits for the 3 x 3 x 3 cells around one go in raster order. These are its six sides, the first column, and the first row. */
+export const CUBE_SIDES = 0x415410;
+export const CUBE_LEFT = 0x1249249;
+export const CUBE_TOP = 0x1c0e07;
 /** Moves are tried this many times, since one that would split its region may not once its neighbours have moved. */
 export const MOVE_ROUNDS = 2;
 /** The GPU makes the moves in windows that overlap, by as far as one move can bear on another. */

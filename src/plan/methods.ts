@@ -1,4 +1,4 @@
-import type { MethodName } from '../base/options.js';
+import { isVolume, type MethodName, pixelCount, type Size } from '../base/options.js';
 
 /** What the tuned methods add. Colour amounts are in units of lightness; all are for compactness 10. */
 export interface Tuning {
@@ -10,6 +10,8 @@ export interface Tuning {
   leastSamples: readonly [number, number, number];
   /** Pixels each way that make up a sample, at least: 2 or 4. They are never more than 2 apart. */
   probes: number;
+  /** For data: the difference up to which two of them are alike. Default: a quarter of the range. */
+  likeGap?: number;
   /** How much more a and b count than L. */
   chromaWeight: number;
   /** Cost of lying one grid step from a cluster's centre, and one region width from a region's. */
@@ -38,6 +40,11 @@ export interface Tuning {
   /** Sweeps of `refine`, and its reward for each neighbour that agrees. */
   sweeps: number;
   refineSmoothness: number;
+  /** Its sweeps once the lattice has been doubled to pixels, and their reward. */
+  pixelSweeps?: number;
+  pixelSmoothness?: number;
+  /** In a grey volume it passes over a sample that is within this many votes of its region's mean, and a pixel within twice as many. */
+  settledVotes?: number;
   /** What all the votes are worth to `expand`. */
   expandSmoothness: number;
   /** With this, the last doubling is by `interpolate`, where colour counts only between regions that differ by more. */
@@ -89,7 +96,21 @@ export const METHODS: Record<MethodName, Method> = {
       expandSmoothness: 80,
       faintGap: 31,
     },
-    inVolumes: { leastCell: 1, leastSamples: [60, 250, 2000], probes: 4 },
+    inVolumes: {
+      iterations: 3,
+      leastCell: 1,
+      leastSamples: [20, 250, 2000],
+      probes: 4,
+      likeGap: 10,
+      outlierGap: 14,
+      mergeBase: 15,
+      refineSmoothness: 1.5,
+      pixelSweeps: 1,
+      pixelSmoothness: 1.2,
+      settledVotes: 3,
+      expandSmoothness: 20,
+      faintGap: 3,
+    },
   },
   precise: {
     iterations: 2,
@@ -120,16 +141,41 @@ export const METHODS: Record<MethodName, Method> = {
       refineSmoothness: 3.1,
       expandSmoothness: 52,
     },
-    inVolumes: { leastSamples: [500, 2000, 16000] },
+    inVolumes: {
+      iterations: 4,
+      oversampling: 4,
+      leastSamples: [100, 1000, 8000],
+      likeGap: 10,
+      clusterPull: 2,
+      regionPull: 1.1,
+      outlierGap: 10,
+      speckShare: 0.03,
+      mergeBase: 15,
+      refineSmoothness: 1.5,
+      pixelSweeps: 3,
+      pixelSmoothness: 1.2,
+      expandSmoothness: 20,
+    },
   },
   slic: { iterations: 10, reach: 3, subsampled: false, vlfeat: false },
   subsampled: { iterations: 10, reach: 3, subsampled: true, vlfeat: false },
   vlfeat: { iterations: 100, reach: 2, subsampled: false, vlfeat: true },
 };
 
-export function methodFor(name: MethodName, depth: number): Method {
+/** Voxels past which memory comes first: about 400 x 400 x 400. */
+const LARGE_VOLUME = 2 ** 26;
+/** Such a volume has no second array of labels, and a coarser lattice when its regions are small. */
+const IN_LARGE_VOLUMES: Partial<Tuning> = { pixelSweeps: 0, leastSamples: [20, 20, 2000] };
+
+export const isLargeVolume = (size: Size): boolean => isVolume(size) && pixelCount(size) > LARGE_VOLUME;
+
+export function methodFor(name: MethodName, size: Size): Method {
   const method = METHODS[name];
-  if (depth === 1 || !method.tuning) return method;
+  if (!isVolume(size) || !method.tuning) return method;
   const { iterations = method.iterations, ...changes } = method.inVolumes ?? {};
-  return { ...method, iterations, tuning: { ...method.tuning, ...changes } };
+  return {
+    ...method,
+    iterations,
+    tuning: { ...method.tuning, ...changes, ...(isLargeVolume(size) && IN_LARGE_VOLUMES) },
+  };
 }

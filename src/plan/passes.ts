@@ -36,6 +36,8 @@ export const PASS_SETTINGS = {
   step: 1,
   /** `assign`: search `reach` x `reach` cells. `match`: pixels between the vectors of a wide search. `blur`: the radius. */
   reach: 0,
+  /** `assign` in a volume: every second slice only. */
+  sparse: 0,
   /** Keep the clusters' sums in step with the labels. */
   accumulate: 0,
   /** `converge`: the iteration. `blur`: the axis. `refine` and `expand` in a volume: the even slices, then the odd. */
@@ -44,7 +46,7 @@ export const PASS_SETTINGS = {
   swapped: 0,
   /** What a neighbour's vote is worth to `refine`, or all the votes to `expand`, in steps of colour. */
   smoothness: 0,
-  /** `interpolate`: colour has no say between regions that differ by no more than this. */
+  /** `interpolate`: colour has no say between regions that differ by no more than this. `refine`: a cell this near its region's grey stays. */
   faintGap: 0,
   /** Still tiles keep what they had in the last frame. After the merge: borders stay where motion puts them. */
   warm: 0,
@@ -93,6 +95,8 @@ export function pass(stage: Stage, settings: PassSettings = {}): Pass {
 
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
+/** And on every second slice when it is at least this deep. */
+const COARSE_CELL_SLICES = 6;
 
 /** Makes passes go back and forth between two buffers, so that the last one is not `swapped`. */
 function alternate(passes: Pass[]): Pass[] {
@@ -128,11 +132,12 @@ export function clusterPasses(plan: Plan, keepSums: boolean): Pass[] {
   const search = searchPasses(plan, { accumulate: 1 });
   const isCoarse = method.tuning && Math.min(grid.cell[0], grid.cell[1]) / grid.sampleStep >= COARSE_CELL_SAMPLES;
   const step = isCoarse ? 2 * (grid.sampleStep >> constants.shift) : search[0].step;
+  const sparse = +(grid.cell[2] >= COARSE_CELL_SLICES);
   const passes = [pass('lab'), pass('seed')];
   // A seed may fall on a masked pixel, so masked clusters start from their cell's mean.
   if (constants.masked) passes.push(pass('assign', { step, reach: 1, accumulate: 1 }), pass('update'));
   for (let iteration = 0; iteration < plan.searches - 1; iteration++) {
-    passes.push(...(method.tuning ? [pass('assign', { step, reach, accumulate: 1 })] : search), pass('update'));
+    passes.push(...(method.tuning ? [pass('assign', { step, reach, sparse, accumulate: 1 })] : search), pass('update'));
     if (method.vlfeat) passes.push(pass('converge', { phase: iteration }));
   }
   return [...passes, ...searchPasses(plan, { accumulate: +keepSums })];
@@ -144,34 +149,52 @@ export function graphPasses({ constants }: Plan): Pass[] {
 }
 
 /** From the lattice to a final label for every pixel. */
-export function labelPasses({ constants, sweeps, smoothness, faintGap }: Plan, settings: PassSettings): Pass[] {
+export function labelPasses(
+  { constants, sweeps, pixelSweeps, smoothness, settledGap, faintGap }: Plan,
+  settings: PassSettings,
+): Pass[] {
   const latticeStep = 1 << constants.shift;
   const passes = [pass('paint', settings)];
   for (let sweep = 0; sweep < sweeps; sweep++)
-    passes.push(pass('refine', { ...settings, step: latticeStep, smoothness: smoothness.refine }));
+    passes.push(
+      pass('refine', {
+        ...settings,
+        step: latticeStep,
+        smoothness: smoothness.refine,
+        faintGap: settledGap,
+      }),
+    );
   for (let step = latticeStep >> 1; step >= 1; step >>= 1)
     passes.push(
       step === 1 && faintGap !== undefined
         ? pass('interpolate', { ...settings, faintGap })
         : pass('expand', { ...settings, step, smoothness: smoothness.expand }),
     );
+  for (let sweep = 0; sweep < pixelSweeps; sweep++)
+    passes.push(
+      pass('refine', {
+        ...settings,
+        smoothness: smoothness.pixels,
+        faintGap: 2 * settledGap,
+      }),
+    );
   // A move must keep its region's links to the next slices, which therefore stand still meanwhile.
   const phased = alternate(passes).flatMap((each) =>
-    movesSlices(each, constants) ? [each, { ...each, phase: 1 }] : each,
+    skipsSlices(each, constants) ? [each, { ...each, phase: 1 }] : each,
   );
   return [...phased, ...(constants.rimPixels ? [pass('rim')] : []), pass('number', settings)];
 }
 
 /** Whether a pass visits every second slice, from its `phase` on. */
-export function movesSlices({ stage }: Pass, { depth }: Constants): boolean {
-  return depth > 1 && (stage === 'refine' || stage === 'expand');
+export function skipsSlices({ stage, sparse }: Pass, { depth }: Constants): boolean {
+  return depth > 1 && (stage === 'refine' || stage === 'expand' || sparse !== 0);
 }
 
 /** The slices that a pass visits, or the layers of the grid. */
 export function sliceCount(pass: Pass, constants: Constants): number {
   if (pass.stage === 'seed' || pass.stage === 'update') return constants.layers;
   if (pass.stage === 'rim') return 1;
-  return movesSlices(pass, constants) ? (constants.depth - pass.phase + 1) >> 1 : constants.depth;
+  return skipsSlices(pass, constants) ? (constants.depth - pass.phase + 1) >> 1 : constants.depth;
 }
 
 /** Columns and rows of the items that a pass visits in each slice. */

@@ -37,7 +37,7 @@ const NO_SCALING = /* @__PURE__ */ new Float64Array(0);
 const MOST_SUMS = 2 ** 27;
 
 export function makePlan(shape: ImageShape, options: SegmentOptions, attempt = 0): Plan {
-  const method = methodFor(options.method ?? 'fast', shape.depth);
+  const method = methodFor(options.method ?? 'fast', shape);
   if (method.vlfeat) refuseVolume(shape, "The method 'vlfeat'");
   const grid = chooseGrid(shape, options, method, attempt);
   const cells = cellCount(grid);

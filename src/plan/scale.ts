@@ -14,12 +14,18 @@ const STIFF_PULL = 2.7;
 /** SLICO divides colour by its spread, which leaves 2^16 for a whole spread; one cell costs the same. */
 const ADAPTIVE_CELL = 256;
 
+/** Data with this much grain or more spans 100 units, and cleaner data up to this many times as many. */
+const USUAL_GRAIN = 0.03;
+const MOST_CONTRAST_GAIN = 3;
+
 export interface SampleFormat {
   /** Channels of a feature: 3 for Lab. */
   channels: number;
   raw: boolean;
   /** The samples that the lowest and highest level stand for: one pair for all channels, or one for each. */
   ranges: readonly Range[];
+  /** Of a volume's data: the usual difference between neighbours, as a share of the range. */
+  grain?: number;
 }
 
 /** How colours and positions become the integers that both backends compare. */
@@ -45,6 +51,11 @@ export function keepsUnits({ method, colorSpace }: SegmentOptions): boolean {
   return method === 'vlfeat' && colorSpace === 'raw';
 }
 
+/** A scan's range is set by air and bone, and its organs differ by little. So the less its noise, the more a difference counts. */
+function contrastGain({ grain = 1 }: SampleFormat): number {
+  return Math.min(Math.max(Math.sqrt(USUAL_GRAIN / grain), 1), MOST_CONTRAST_GAIN);
+}
+
 export function chooseScale(format: SampleFormat, options: SegmentOptions, method: Method): Scale {
   const { channels, raw, ranges } = format;
   const [low, high] = ranges[0];
@@ -54,7 +65,7 @@ export function chooseScale(format: SampleFormat, options: SegmentOptions, metho
   const compactness = typeof options.compactness === 'number' ? Math.min(options.compactness, 1e6) : 10;
   const stiffness = (compactness / 10) * (compactness / 10);
   const unscaled = keepsUnits(options) && ranges.length === 1;
-  const span = unscaled ? high - low : 100;
+  const span = unscaled ? high - low : 100 * (tuning ? contrastGain(format) : 1);
   const chromaWeight = raw ? 1 : (tuning?.chromaWeight ?? 1);
   const breadth = tuning ? Math.sqrt(Math.max(1, channels / 3)) : 1;
 
@@ -72,7 +83,7 @@ export function chooseScale(format: SampleFormat, options: SegmentOptions, metho
   return {
     unit,
     chromaUnit: unit * chromaWeight,
-    costUnit: unit * breadth * (span / 100),
+    costUnit: unit * breadth * (unscaled ? span / 100 : 1),
     rawSteps,
     cellLength: tuning ? Math.sqrt(pullPerStep(tuning.clusterPull) * unit) : publishedLength,
     regionLength: tuning ? Math.sqrt(pullPerStep(tuning.regionPull) * unit) : 0,

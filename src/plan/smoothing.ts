@@ -4,16 +4,25 @@ import type { Scale } from './scale.js';
 
 /** How borders are smoothed after the merge. */
 export interface Smoothing {
-  /** Of `refine`. */
+  /** Of `refine`: on the lattice, and after it has been doubled to pixels. */
   sweeps: number;
+  pixelSweeps: number;
   /** What the votes are worth to each stage, in steps of colour. */
-  smoothness: { refine: number; expand: number };
+  smoothness: { refine: number; expand: number; pixels: number };
+  /** For `refine` on the lattice, in steps of colour; 0 where it looks at every border sample. */
+  settledGap: number;
   /** For `interpolate`, in steps of colour. Without it, the last doubling is by `expand` too. */
   faintGap: number | undefined;
 }
 
 /** Colour alone places the borders. */
-export const NO_SMOOTHING: Smoothing = { sweeps: 0, smoothness: { refine: 0, expand: 0 }, faintGap: undefined };
+export const NO_SMOOTHING: Smoothing = {
+  sweeps: 0,
+  pixelSweeps: 0,
+  smoothness: { refine: 0, expand: 0, pixels: 0 },
+  settledGap: 0,
+  faintGap: undefined,
+};
 
 /** The side, in pixels, of the regions for which a method's smoothness is given. It goes by the root of the side. */
 const USUAL_SIDE = 32;
@@ -41,10 +50,14 @@ export function chooseSmoothing(
   return {
     // A move could take a region under `minRegionSize`, which only a coarse job checks for.
     sweeps: connectivity === false || (minRegionSize && shift === 0) ? 0 : sweeps,
+    pixelSweeps: connectivity === false || shift === 0 ? 0 : (tuning.pixelSweeps ?? 0),
     smoothness: {
+      pixels: steps((tuning.pixelSmoothness ?? 0) * Math.sqrt(dial)),
       refine: steps(tuning.refineSmoothness * Math.sqrt(dial)),
       expand: steps(tuning.expandSmoothness * dial),
     },
+    // Higher compactness asks for smooth borders in flat areas too.
+    settledGap: dial > 1 ? 0 : steps((tuning.settledVotes ?? 0) * tuning.refineSmoothness * Math.sqrt(dial)),
     faintGap: tuning.faintGap && Math.min(Math.round(tuning.faintGap * dial * unit), 2 ** 30),
   };
 }

@@ -26,5 +26,5 @@ export function stopAfter<Plan extends Course>(step: StepName, plan: Plan): Plan
   // In place, since a copy would have another hidden class in V8, and slow every stage.
   const { clusterScaleX: regionScaleX, clusterScaleY: regionScaleY, clusterScaleZ: regionScaleZ } = plan.constants;
   Object.assign(plan.constants, { merged: 0, regionScaleX, regionScaleY, regionScaleZ });
-  return { ...plan, searches, merge: undefined, sweeps: 0 };
+  return { ...plan, searches, merge: undefined, sweeps: 0, pixelSweeps: 0 };
 }

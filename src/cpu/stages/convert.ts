@@ -28,16 +28,16 @@ function convertChannel(
     target[into] = toLevel(samples[at], halfLow, gain, top);
 }
 
-/** The byte for each value of a sample of up to 16 bits, and what it was made for. */
-const byteTable = /* @__PURE__ */ new Uint8Array(2 ** 16);
+/** The byte or level for each value of a sample of up to 16 bits, and what it was made for. */
+const table = /* @__PURE__ */ new Uint16Array(2 ** 16);
 let tableKey = '';
 
-function fillByteTable({ constants: { sampleBytes, signedSamples }, scaling }: Uses<'scaling'>): void {
+function fillTable({ constants: { sampleBytes, signedSamples }, scaling }: Uses<'scaling'>): void {
   const [halfLow, gain, top] = scaling;
-  const key = `${sampleBytes} ${signedSamples} ${halfLow} ${gain}`;
+  const key = `${sampleBytes} ${signedSamples} ${halfLow} ${gain} ${top}`;
   const size = 256 ** sampleBytes;
   for (let value = (signedSamples * -size) / 2, end = value + size; key !== tableKey && value < end; value++)
-    byteTable[value & 0xffff] = toLevel(value, halfLow, gain, top);
+    table[value & 0xffff] = toLevel(value, halfLow, gain, top);
   tableKey = key;
 }
 
@@ -52,10 +52,14 @@ function lookUpWords(
   end: number,
 ): void {
   for (let pixel = start | 0, at = Math.imul(start, step); pixel < end; pixel++, at = (at + step) | 0) {
-    const green = byteTable[samples[(at + next) | 0] & 0xffff];
-    const blue = byteTable[samples[(at + next + next) | 0] & 0xffff];
-    words[pixel] = byteTable[samples[at] & 0xffff] | (green << 8) | (blue << 16) | (255 << 24);
+    const green = table[samples[(at + next) | 0] & 0xffff];
+    const blue = table[samples[(at + next + next) | 0] & 0xffff];
+    words[pixel] = table[samples[at] & 0xffff] | (green << 8) | (blue << 16) | (255 << 24);
   }
+}
+
+function lookUpLevels(samples: Samples, levels: Uint8Array | Uint16Array, start: number, end: number): void {
+  for (let pixel = start | 0; pixel < end; pixel++) levels[pixel] = table[samples[pixel] & 0xffff];
 }
 
 function computeWords(
@@ -128,10 +132,13 @@ export const convert: RowsStep<ConvertArrays> = (arrays, { swapped }, firstRow, 
     copyOpaque(arrays.samples, viewOf(Int32Array, converted, end), start, end)
   )
     return;
-  if (byteChannels && hasOneRange) {
-    // The table is worth making for an image that is larger than it.
-    const looksUp = constants.sampleBytes <= 2 && pixels >= 256 ** constants.sampleBytes;
-    if (looksUp) fillByteTable(arrays);
+  // The table is worth making for an image that is larger than it.
+  const looksUp = constants.sampleBytes <= 2 && pixels >= 256 ** constants.sampleBytes;
+  if (looksUp && stride === 1 && sampleChannels === 1) {
+    fillTable(arrays);
+    lookUpLevels(samples, target, start, end);
+  } else if (byteChannels && hasOneRange) {
+    if (looksUp) fillTable(arrays);
     (looksUp ? lookUpWords : computeWords)(
       samples,
       sampleChannels | 0,

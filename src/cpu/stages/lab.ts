@@ -85,11 +85,11 @@ function writeMean(
 /** Finishes a block of bytes that has unlike probes. */
 function finishMixedBlock(arrays: Uses<'bytes' | 'mask'>, features: Uint16Array, column: number, row: number): void {
   const { bytes, constants } = arrays;
-  const { width, height, probes, latticeWidth, plainOffset } = constants;
+  const { width, height, latticeWidth, plainOffset } = constants;
   const sample = Math.imul(row, latticeWidth) + column;
   if (plainOffset) writeMean(arrays, features, (sample + plainOffset) << 2, column, row);
-  const x = probeAt(constants, column, probes >> 1, width);
-  const y = probeAt(constants, row, probes >> 1, height);
+  const x = probeAt(constants, column, constants.middleProbe, width);
+  const y = probeAt(constants, row, constants.middleProbe, height);
   const middle = spread(bytes.read(Math.imul(y, width) + x));
   for (let place = 0, around = 0; place < 9; place++) {
     around += any(unlikeBits(spread(bytes.read(pixelAround(arrays, x, y, place))), middle));
@@ -105,9 +105,9 @@ function addProbes(arrays: Uses<'bytes' | 'blocks'>, features: Uint16Array, row:
   const spacing = (1 << shift) >> (probes >> 1);
   const top = Math.imul(probeAt(constants, row, square & 2, height), width);
   const bottom = Math.imul(probeAt(constants, row, (square & 2) + 1, height), width);
-  const middleRow = Math.imul(probeAt(constants, row, probes >> 1, height), width);
+  const middleRow = Math.imul(probeAt(constants, row, constants.middleProbe, height), width);
   const toLeft = (spacing >> 1) + ((square & 1) << 1) * spacing;
-  const toMiddle = (spacing >> 1) + (probes >> 1) * spacing;
+  const toMiddle = (spacing >> 1) + constants.middleProbe * spacing;
   // Sixteen parts of bytes are a level as they stand.
   const gain = 4 - probes;
   const last = (width - 1) | 0;
@@ -164,15 +164,49 @@ const isUnlike = (levels: Uint16Array, at: number, middle: number, limit: number
 /** For one group of four channels: the sums over the like probes, then over the unlike ones. */
 const sums = /* @__PURE__ */ new Int32Array(8);
 
+/** For a grey volume: gives each sample of a row the mean of its probes, and notes in `blocks` whether any was unlike the middle. */
+function addGreyProbes(
+  { levels, blocks, constants }: Uses<'levels' | 'blocks'>,
+  features: Uint16Array,
+  row: number,
+): void {
+  const { width, height, shift, probes, latticeWidth, likeLimit, middleProbe } = constants;
+  const spacing = (1 << shift) >> (probes >> 1);
+  const middleRow = Math.imul(probeAt(constants, row, middleProbe, height), width);
+  const last = (width - 1) | 0;
+  for (let column = 0, to = Math.imul(row, latticeWidth) << 2; column < latticeWidth; column++, to = (to + 4) | 0) {
+    const left = ((column << shift) + (spacing >> 1)) | 0;
+    const least = (levels[(middleRow + Math.min((left + middleProbe * spacing) | 0, last)) | 0] - likeLimit) | 0;
+    const most = (least + 2 * likeLimit - 1) | 0;
+    let sum = 0;
+    let beyond = 0;
+    for (let down = 0; down < probes; down += 2) {
+      const top = Math.imul(probeAt(constants, row, down, height), width);
+      const bottom = Math.imul(probeAt(constants, row, down + 1, height), width);
+      for (let across = 0, x = left; across < probes; across++, x = (x + spacing) | 0) {
+        const one = levels[(top + Math.min(x, last)) | 0];
+        const other = levels[(bottom + Math.min(x, last)) | 0];
+        sum = (sum + one + other) | 0;
+        beyond |= (one - least) | (most - one) | (other - least) | (most - other);
+      }
+    }
+    blocks[column] = beyond >>> 31;
+    features[to] = sum >> probes;
+    features[to | 1] = features[to | 2] = features[to | 3] = 0;
+  }
+}
+
 function probedRowFromLevels(arrays: Uses<'levels' | 'blocks' | 'mask'>, features: Uint16Array, row: number): void {
   const { levels, blocks, constants } = arrays;
-  const { width, height, probes, latticeWidth, likeLimit, plainOffset, levelLanes } = constants;
+  const { width, height, probes, latticeWidth, likeLimit, plainOffset, levelLanes, middleProbe } = constants;
   const lanes = Math.min(levelLanes, 4);
   const stride = 4 * constants.groups;
-  blocks.fill(1, 0, latticeWidth);
-  const y = probeAt(constants, row, probes >> 1, height);
+  if (lanes === 1) addGreyProbes(arrays, features, row);
+  else blocks.fill(1, 0, latticeWidth);
+  const y = probeAt(constants, row, middleProbe, height);
   for (let column = 0; column < latticeWidth; column++) {
-    const x = probeAt(constants, column, probes >> 1, width);
+    if (blocks[column] === 0) continue;
+    const x = probeAt(constants, column, middleProbe, width);
     for (let group = 0; group < stride; group += 4) {
       const middle = (y * width + x) * levelLanes + group;
       for (let lane = 0; lane < 8; lane++) sums[lane] = 0;
@@ -184,7 +218,7 @@ function probedRowFromLevels(arrays: Uses<'levels' | 'blocks' | 'mask'>, feature
         unlike += weight;
       }
       let around = 0;
-      for (let place = 0; place < 9 && unlike > 0; place++)
+      for (let place = 0; place < 9 && unlike > 0 && around <= MOST_UNLIKE_AROUND; place++)
         around += isUnlike(levels, pixelAround(arrays, x, y, place) * levelLanes + group, middle, likeLimit, lanes);
       const isThin = unlike > 0 && around <= MOST_UNLIKE_AROUND;
       const to = (row * latticeWidth + column) * stride + group;

@@ -1,0 +1,30 @@
+import type { Range } from '../base/types.js';
+import type { CheckedImage } from './raw-image.js';
+
+const DRAWS = 4096;
+
+/**
+ * The usual difference between neighbours, as a share of the range: mostly noise. Equal ones, as in padding, do not
+ * count. 1 if all are equal.
+ */
+export function measureGrain(
+  { data, width, channels }: CheckedImage,
+  mask: Uint8Array | undefined,
+  bands: number,
+  ranges: readonly Range[],
+): number {
+  const pixels = data.length / channels;
+  const gaps: number[] = [];
+  for (let draw = 0; draw < DRAWS; draw++) {
+    // Multiples of the golden ratio fall evenly, and in step with no pattern.
+    const pixel = Math.floor(((Math.imul(draw, 0x9e3779b1) >>> 0) / 2 ** 32) * pixels);
+    if (pixel % width === 0 || mask?.[pixel] === 0 || mask?.[pixel - 1] === 0) continue;
+    let gap = 0;
+    for (let band = 0, at = pixel * channels; band < bands; band++, at++) {
+      const [low, high] = ranges[band] ?? ranges[0];
+      gap += Math.abs(data[at] / 2 - data[at - channels] / 2) / (high / 2 - low / 2) / bands;
+    }
+    if (gap > 0) gaps.push(gap);
+  }
+  return Float64Array.from(gaps).sort()[gaps.length >> 1] ?? 1;
+}
