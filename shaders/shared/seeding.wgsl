@@ -16,7 +16,8 @@ fn gradient(place: vec2i) -> u32 {
 
 // Quarters of a cell by which a seed lies off its cell's middle.
 fn staggerOf(cell: vec3i) -> vec3i {
-  return params.staggered * vec3i((2 * (cell.yz & vec2i(1)) - 1) * vec2i(1, i32(params.layers > 1)), 0);
+  let hasLayers = params.layers > 1;
+  return params.staggered * (2 * (select(cell.y, cell.z, hasLayers) & 1) - 1) * vec3i(1, i32(hasLayers), 0);
 }
 
 // In lattice coordinates, with its slice.

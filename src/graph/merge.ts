@@ -210,6 +210,7 @@ export class Merger {
           Math.abs(means[one + 2] + means[other + 2] - 2 * CHROMA_BIAS));
     const gap =
       rule.base +
+      rule.scatter * (Math.imul(Math.imul(at, at), 0x9e3779b1) / 2 ** 31) +
       rule.pull * (across * across * rule.squareX + down * down * rule.squareY + deep * deep * rule.squareZ) +
       rule.textureWeight * Math.abs(means[first + MEAN_TEXTURE] - means[second + MEAN_TEXTURE]) +
       (rule.lightnessWeight * Math.abs(means[one] - means[other])) / brightness +

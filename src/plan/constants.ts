@@ -62,7 +62,7 @@ const VIVID_SPECK = { contrast: 30, share: 1 / 3 };
 /** A larger difference in lightness is an edge, not more texture. */
 const TEXTURE_LIMIT = 8;
 /** Where a sample's faces differ in area, the largest adds this much to a border's length. */
-const LARGEST_FACE = 4;
+const LARGEST_FACE = 16;
 
 /**
  * The integers that every stage reads: a plain object on the CPU, a uniform on the GPU.
@@ -183,7 +183,7 @@ export function makeConstants(shape: ImageShape, options: SegmentOptions, method
     firstSpread: tuning ? referenceSpread : 25,
     /** Seeds move to the lowest gradient. Cells under 3 pixels would share a seed. */
     perturb: +(!tuning && !shape.masked && (method.vlfeat || Math.min(cell[0], cell[1]) >= 3)),
-    /** Seeds lie a quarter of a cell to the left and right in turn, row by row, and up and down layer by layer: flat areas give a honeycomb. */
+    /** Seeds lie a quarter of a cell to the left and right in turn, row by row; in a volume up and down too, layer by layer. */
     staggered: +(connected && !!tuning),
     vlfeat: +method.vlfeat,
     /** An empty VLFeat cluster goes to zero colour, and towards the origin by at most this many pixels. */

@@ -8,6 +8,16 @@ const LEAST_OVERSAMPLING = 1.5;
 const SIDE_STEPS = 6;
 const ROUNDING = [4 / 6, 3 / 6, 2 / 6];
 
+/**
+ * Cells that are to be merged are half as long on the last axis. Their staggered seeds then have their nearest neighbours
+ * on the diagonals, so the merge favours no axis. `mean` is the side of a cube or square of the same size.
+ */
+const HALVED = {
+  volume: { shares: [1, 1, 0.5], mean: 0.794 },
+  plane: { shares: [1, 0.5, 1], mean: Math.SQRT1_2 },
+} as const;
+const WHOLE = { shares: [1, 1, 1], mean: 1 } as const;
+
 /** A number for each of x, y and z. */
 export type Triple = readonly [x: number, y: number, z: number];
 
@@ -19,6 +29,11 @@ export interface Extent {
   area: number;
   /** A pixel's size. Its shortest side is 1, which is the unit of every other side in a plan. */
   spacing: Triple;
+}
+
+/** An extent, and its cells' sides as shares of the one that is searched for. */
+interface CellExtent extends Extent {
+  shares: Triple;
 }
 
 export interface Grid {
@@ -49,13 +64,16 @@ const longestSide = ({ width, height, depth, spacing: [x, y, z] }: Extent): numb
   Math.max(width * x, height * y, depth * z);
 
 /** Every cell past twice the image is the same single cell, but for its scale. */
-function cellOf(extent: Extent, side: number): Triple {
+function cellOf(extent: CellExtent, side: number): Triple {
   if (isPlain(extent)) return [side, side, 1];
   const size = sizeOf(extent);
   return byAxis((axis) =>
     size[axis] === 1
       ? 1
-      : Math.min(Math.max(Math.floor(side / extent.spacing[axis] + ROUNDING[axis]), 1), 2 * size[axis]),
+      : Math.min(
+          Math.max(Math.floor((side * extent.shares[axis]) / extent.spacing[axis] + ROUNDING[axis]), 1),
+          2 * size[axis],
+        ),
   );
 }
 
@@ -64,14 +82,14 @@ function blocksOf({ width, height, depth, area }: Extent, [x, y, z]: Triple): nu
   return (Math.ceil(width / x) * Math.ceil(height / y) * Math.ceil(depth / z) * area) / (width * height * depth);
 }
 
-const cellsOf = (extent: Extent, side: number): number => blocksOf(extent, cellOf(extent, side));
+const cellsOf = (extent: CellExtent, side: number): number => blocksOf(extent, cellOf(extent, side));
 const sideSteps = (extent: Extent): number => (isPlain(extent) ? 1 : SIDE_STEPS);
 
 /** The largest side that still gives `count` cells, or 1; with `beyond`, the next one. */
-function largestSide(extent: Extent, count: number, beyond = 0): number {
+function largestSide(extent: CellExtent, count: number, beyond = 0): number {
   const steps = sideSteps(extent);
   let low = steps;
-  let high = Math.ceil(steps * longestSide(extent));
+  let high = Math.ceil((steps * longestSide(extent)) / Math.min(...extent.shares));
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);
     if (cellsOf(extent, middle / steps) >= count) low = middle;
@@ -81,7 +99,7 @@ function largestSide(extent: Extent, count: number, beyond = 0): number {
 }
 
 /** The side whose count is nearest; of those, the smallest, which leaves the least sliver at the edges. */
-function nearestSide(extent: Extent, count: number): number {
+function nearestSide(extent: CellExtent, count: number): number {
   const [enough, next] = [largestSide(extent, count), largestSide(extent, count, 1)];
   const fewer = cellsOf(extent, next);
   const found = cellsOf(extent, enough);
@@ -103,15 +121,20 @@ export function squareOfSide(extent: Extent, area: number): number {
 }
 
 /** Each `attempt` doubles a tuned method's seeds, for the rare image that gave too few pieces. */
-export function chooseGrid(extent: Extent, options: SegmentOptions, { tuning }: Method, attempt: number): Grid {
-  const { width, height, depth, area } = extent;
+export function chooseGrid(given: Extent, options: SegmentOptions, { tuning }: Method, attempt: number): Grid {
+  const { width, height, depth, area, spacing } = given;
+  const isMerged = tuning && options.connectivity !== false;
+  const { shares, mean } = isMerged && !isPlain(given) ? HALVED[depth > 1 ? 'volume' : 'plane'] : WHOLE;
+  const extent = { width, height, depth, area, spacing, shares };
   const { regionSize, compactness } = options;
-  const asked = regionSize ? Math.round(cellsOf(extent, regionSize)) : (options.superpixels ?? DEFAULT_SUPERPIXELS);
+  const asked = regionSize
+    ? Math.round(cellsOf({ ...extent, ...WHOLE }, regionSize))
+    : (options.superpixels ?? DEFAULT_SUPERPIXELS);
   const target = Math.min(Math.max(asked, 1), area);
   const wanted = Math.max(target, 1) * 2 ** attempt;
 
   let side: number;
-  if (tuning && options.connectivity !== false) {
+  if (isMerged) {
     // Merged cells are irregular, so high compactness starts from nearly the final count.
     const freedom = typeof compactness === 'number' ? Math.min(1, 100 / (compactness * compactness)) : 1;
     side = largestSide(extent, wanted * (1 + (tuning.oversampling - 1) * freedom));
@@ -121,16 +144,19 @@ export function chooseGrid(extent: Extent, options: SegmentOptions, { tuning }: 
   } else side = regionSize ? Math.min(regionSize, 2 * longestSide(extent)) : nearestSide(extent, wanted);
 
   const cell = cellOf(extent, side);
+  // A block of pixels that are not square is coarse along their longer side.
+  const widest =
+    spacing[0] === spacing[1] ? Math.min(cell[0], cell[1]) : (side * mean) / (2 * Math.max(spacing[0], spacing[1]));
   let sampleStep = 1;
   for (const least of tuning?.leastSamples ?? []) {
     const step = 2 * sampleStep;
-    if (blocksOf(extent, [step, step, 1]) < least * wanted || step >= Math.min(cell[0], cell[1])) break;
+    if (blocksOf(extent, [step, step, 1]) < least * wanted || step >= widest) break;
     sampleStep = step;
   }
   return {
     target,
     regionSquare: squareOfSide(extent, Math.max(area / Math.max(target, 1), 1)),
-    side,
+    side: Math.max(side * mean, 1),
     cell,
     columns: Math.ceil(width / cell[0]),
     rows: Math.ceil(height / cell[1]),

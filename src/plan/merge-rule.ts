@@ -13,6 +13,8 @@ export interface CountRule {
   /** No join goes past this while another is possible. */
   largestArea: number;
   base: number;
+  /** Added to it, times a number from -1 to 1 that goes by the border. Else equal cells would all pair up along one axis. */
+  scatter: number;
   /** Per unit of a border's mean contrast: a join across a sharp edge costs more than one across a slope. */
   contrastWeight: number;
   /** How much cheaper it is to join the bands along a blurred edge. */
@@ -40,6 +42,8 @@ export type MergeRule = CountRule | { kind: 'nearest' | 'raster'; leastArea: num
 
 /** Joining stops at this many mean areas while any other join is possible. */
 const LARGEST_REGION = 4;
+/** As a share of the base. */
+const SCATTER = 0.15;
 
 /** Borders still move after the merge, so on a coarse lattice it leaves regions room to shrink: by a share, and by a few samples. */
 export function leastSamples({ minRegionSize }: SegmentOptions, shift: number): number {
@@ -74,6 +78,7 @@ export function chooseMerge(
     target: target - (coarse?.islets ?? 0),
     largestArea: (LARGEST_REGION * meanArea) / (1 << (2 * shift)),
     base: tuning.mergeBase * irregularity,
+    scatter: isPlain(shape) ? 0 : SCATTER * tuning.mergeBase * irregularity,
     contrastWeight: 2 ** CONTRAST_SHIFT / (tuning.mergeContrast * scale.costUnit * Math.max(scale.stiffness, 1)),
     pull: (tuning.mergePull * irregularity) / regionSquare,
     squareX: spacing[0] * spacing[0],

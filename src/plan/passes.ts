@@ -96,7 +96,7 @@ export function pass(stage: Stage, settings: PassSettings = {}): Pass {
 /** Tuned iterations run on every second sample each way when a cell is at least this many samples wide. */
 const COARSE_CELL_SAMPLES = 2;
 /** And on every second slice when it is at least this deep. */
-const COARSE_CELL_SLICES = 6;
+const COARSE_CELL_SLICES = 4;
 
 /** Makes passes go back and forth between two buffers, so that the last one is not `swapped`. */
 function alternate(passes: Pass[]): Pass[] {

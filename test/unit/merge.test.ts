@@ -29,6 +29,7 @@ const count = {
   base: 1,
   contrastWeight: 0,
   pull: 0,
+  scatter: 0,
   squareX: 1,
   squareY: 1,
   squareZ: 0,

@@ -9,7 +9,7 @@ function seedPixel({ constants }: Uses, cell: number, cellLength: number, size: 
   return Math.min(start + offset, size - 1);
 }
 
-/** Quarters of a cell by which the seeds of a row lie right of their middles, or those of a layer below them. */
+/** Quarters of a cell by which the seeds of a row lie right of their middles, or those of a layer right and below. */
 export function staggerOf({ constants }: Uses, row: number): number {
   return constants.staggered * (2 * (row & 1) - 1);
 }
@@ -56,7 +56,7 @@ export function seedCluster(
 ): void {
   const { constants, centers, features } = arrays;
   const { latticeWidth, latticeHeight, shift } = constants;
-  const middleColumn = seedColumn(arrays, cellColumn, cellRow);
+  const middleColumn = seedColumn(arrays, cellColumn, constants.layers > 1 ? layer : cellRow);
   const middleRow = seedRow(arrays, cellRow, layer);
   const slice = seedPixel(arrays, layer, constants.cellDepth, constants.depth, 0);
   const first = slice * latticeHeight;
