@@ -33,7 +33,7 @@ test.each(METHODS)('%s follows the surfaces of a volume', async (method) => {
   const isTuned = METHODS.indexOf(method) < 2;
   expect(Math.abs(result.count - 150)).toBeLessThanOrEqual(isTuned ? 0 : 30);
   const truth = { labels: volume.truth, count: 14, width: 60, height: 50, depth: 40 };
-  expect(evaluate(result, [truth]).achievableAccuracy).toBeGreaterThan(isTuned ? 0.97 : 0.93);
+  expect(evaluate(result, [truth]).achievableSegmentationAccuracy).toBeGreaterThan(isTuned ? 0.97 : 0.93);
 });
 
 test.each(
@@ -114,7 +114,7 @@ test('an edge that shows in one of several channels is kept, in either layout', 
   const image = { ...volume, data, channels: 5, layout: 'planar' };
   const result = await both(image, { superpixels: 100, range: [0, 1] });
   const truth = { ...result, labels: volume.truth.map((blob) => blob % 2), count: 2 };
-  expect(evaluate(result, [truth]).achievableAccuracy).toBeGreaterThan(0.98);
+  expect(evaluate(result, [truth]).achievableSegmentationAccuracy).toBeGreaterThan(0.98);
 });
 
 test('rods that cross in every second slice, with more borders than any plane has, come out alike everywhere', async () => {
