@@ -14,6 +14,7 @@ import { externalPeer, type Peer } from './peers.js';
 import { loadPhotos, loadScenes, type Section, type Setting } from './setting.js';
 import { strokes } from './strokes.js';
 import { markdownTable } from './table.js';
+import { tiles } from './tiles.js';
 
 const SECTIONS: Record<string, Section> = {
   peers,
@@ -22,6 +23,7 @@ const SECTIONS: Record<string, Section> = {
   inputs,
   stages,
   scaling,
+  tiles,
   gpu: gpuTimes,
   host,
   batches,

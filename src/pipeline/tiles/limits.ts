@@ -32,7 +32,7 @@ export const NO_THRESHOLDS: Thresholds = { fineWindowBytes: Infinity, thinnedCel
 
 /** Past `segment`'s limit there are no labels to equal, and a lattice of every pixel would take several times as long. */
 export function thresholdsFor(size: Size): Thresholds {
-  if (pixelCount(size) > MAX_PIXELS) return { ...NO_THRESHOLDS, fineWindowBytes: 0, thinnedCells: 2 ** 21 };
+  if (pixelCount(size) > MAX_PIXELS) return { ...NO_THRESHOLDS, fineWindowBytes: 0, thinnedCells: 2 ** 18 };
   return { ...NO_THRESHOLDS, fineWindowBytes: MOST_WINDOW_BYTES };
 }
 
@@ -67,7 +67,11 @@ function windowBytes({ constants: { latticeWidth, latticeHeight, groups } }: Pla
   return Math.min(rows, latticeHeight) * latticeWidth * (16 * groups + 16);
 }
 
-export const leastWindowBytes = (plan: Plan): number => windowBytes(plan, graphUnit(plan) + 2 * graphHalo(plan));
+/** With fewer rows of its own than one halo, a window would take over three times as long as they should. */
+export function leastWindowBytes(plan: Plan): number {
+  const halo = graphHalo(plan);
+  return windowBytes(plan, Math.max(graphUnit(plan), halo) + 2 * halo);
+}
 
 export function checkWindows(plan: Plan): void {
   const bytes = leastWindowBytes(plan);
@@ -85,17 +89,24 @@ export function checkWindows(plan: Plan): void {
 
 /** Cells in a window, for each pixel of a square tile. Every thread has sums for them, and for their pieces. */
 const CELL_SHARE = 1 / 8;
-/** A window is made large enough to be this many times its two halos, where that takes no more than `HALO_BYTES`. */
-const HALO_RATIO = 4;
-const HALO_BYTES = 512;
+/**
+ * So that little is done twice, a window's own rows are this many halos, if it then takes no more than this many bytes for
+ * each pixel of a square tile.
+ */
+const WORTHWHILE = [
+  { halos: 8, bytes: 512 },
+  { halos: 1, bytes: MOST_WINDOW_BYTES / DEFAULT_TILE_SIZE ** 2 },
+];
 
 /** The rows of the lattice to cluster together, beside their halo, in multiples of `graphUnit`. */
 export function windowUnits(plan: Plan, tileSize: number): number {
   const { latticeWidth, cellHeight, shift, columns } = plan.constants;
-  const [area, halos] = [tileSize * tileSize, 2 * graphHalo(plan)];
+  const [area, halo] = [tileSize * tileSize, graphHalo(plan)];
   const usual = Math.min(area / latticeWidth, (CELL_SHARE * area * cellHeight) / (columns << shift));
-  const worthwhile = Math.min(HALO_RATIO * halos, (HALO_BYTES * area) / windowBytes(plan, 1) - halos);
-  return Math.max(Math.floor(Math.max(usual, worthwhile) / graphUnit(plan)), 1);
+  const worthwhile = WORTHWHILE.map(({ halos, bytes }) =>
+    Math.min(halos * halo, (bytes * area) / windowBytes(plan, 1) - 2 * halo),
+  );
+  return Math.max(Math.floor(Math.max(usual, ...worthwhile) / graphUnit(plan)), 1);
 }
 
 /** What the merge holds for each cell of a photograph, in bytes. */
