@@ -27,6 +27,7 @@ export async function clusterInWindows(
 
     const window = rowsOf(width, windowTop << shift, Math.min(windowEnd << shift, height));
     const plan: Plan = { ...planOfWindow(whole, window), hasNoPixels: true };
+    // Nothing is converted, so that takes no room either.
     plan.constants.sampleBytes = 0;
     const clustering = clusterPasses(plan, false).filter(({ stage }) => stage !== 'lab');
     const phase = tilePhase(plan.merge ? [...clustering, ...graphPasses(plan)] : clustering, {

@@ -1,4 +1,5 @@
-// The still driver's steps for an image that is never in memory whole: cluster in windows, stitch the graph, merge once, paint by tile.
+// The still driver's steps, for an image that is never in memory whole: cluster in windows, stitch the graph,
+// merge once, paint by tile.
 
 import type { Window } from '../../base/types.js';
 import { cellCount } from '../../plan/grid.js';
@@ -34,7 +35,7 @@ export class TiledImage {
     return this.merged.regions.count;
   }
 
-  /** One pass. The rows of each window, or of those before it, are in `pixels` until the next. */
+  /** One pass. `pixels` holds the source's rows for it, so a window's can be had without another read. */
   async *windows(
     arrayFor: (window: Window) => Int32Array,
     reportsProgress = true,
@@ -85,7 +86,7 @@ async function findRegions(
     : undefined;
   const stitcher = merge ? new GraphStitcher(plan, job.thresholds) : new ClusterStitcher(constants);
   const advance = (share: number): void => pacer.progress(startShare + (CLUSTERED - startShare) * share);
-  // The rows that are held are freed before the merge.
+  // In no variable here, which would keep the held rows alive through the merge.
   const featureRows = (): FeatureRows =>
     new FeatureRows(plan, new PixelTiles(job, tiled, new HeldRows(reader, pacer)), features, advance);
   await clusterInWindows(job, plan, featureRows(), stitcher);

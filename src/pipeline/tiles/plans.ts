@@ -23,10 +23,10 @@ export interface TiledPlan {
   isForced: boolean;
 }
 
-/** Refuses, before it is read, a source that would be too much even without a mask. */
-export function checkPlainPlan({ source, options }: TiledJob, format?: SourceFormat): void {
-  const shape = rgbaShape(source.width, source.height, 1, options.spacing ?? format?.spacing);
-  const channels = format?.roles.raw ? format.roles.bands : shape.channels;
+/** Refuses, before the rest of it is read, a source that would be too much even without a mask. */
+export function checkPlainPlan({ source, options }: TiledJob, format: SourceFormat): void {
+  const shape = rgbaShape(source.width, source.height, 1, options.spacing ?? format.spacing);
+  const channels = format.roles.raw ? format.roles.bands : shape.channels;
   const minRegionSize = METHODS[options.method ?? 'fast'].tuning ? undefined : options.minRegionSize;
   checkWindows(makePlan({ ...shape, channels }, { ...options, minRegionSize }));
 }

@@ -6,7 +6,6 @@ import { isTexture } from '../../input/texture.js';
 import { cropTo } from '../../input/window.js';
 import { type Job, type Outcome, withWorkspace } from '../job.js';
 import { segmentSource } from './driver.js';
-import { TileLimit } from './job.js';
 import { DEFAULT_TILE_SIZE, NO_THRESHOLDS } from './limits.js';
 
 function sourceOf(image: CheckedImage): WindowSource {
@@ -39,7 +38,8 @@ export async function segmentStillInTiles(
     thresholds: NO_THRESHOLDS,
     run: (use) => withWorkspace(backend, use),
   }).catch((error) => {
-    throw error instanceof TileLimit ? limit : error;
+    // The image and options have passed the still driver's checks, so this is a limit of the tiles.
+    throw error instanceof RangeError ? limit : error;
   });
   await tiled.writeTo(output);
   return { count: tiled.count };
