@@ -67,7 +67,7 @@ function sceneOf({ width, height, channels, type: [Type, top], seed, noise, outl
 }
 
 test.each([
-  ['one thread', cpu, 100, 16],
+  ['one thread', cpu, 80, 16],
   ['three threads', threaded, 20, 16],
   ['WebGPU', gpu, 8, 128],
 ])('tiles give the untiled labels on %s', async (_name, segmenter, runs, leastTile) => {

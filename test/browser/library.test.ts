@@ -79,6 +79,10 @@ test('8000 x 5000 finishes with the page responsive', async () => {
   expect(await run('largeImage')).toEqual({ count: 400, width: 8000, aborted: 'AbortError' });
 });
 
+test("tiles give a canvas its labels, by windows and past a device's limits", async () => {
+  expect(await run('tiledDifferences')).toEqual([0, 0]);
+});
+
 test('rendering to a canvas', async () => {
   expect(await run('canvasRendering')).toBe(0);
 });

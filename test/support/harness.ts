@@ -7,6 +7,7 @@ import { create } from 'webgpu';
 import { createSegmenter } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
 import { differences } from './synthetic.js';
+import { lowerLimit } from './tiles.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const photoPath = (name = 'coffee') => join(root, 'demo/photos', `${name}.jpg`);
@@ -60,12 +61,9 @@ export async function testDevice(descriptor = {}) {
   return { device, watch };
 }
 
-/** One that claims to bind at most this many bytes. WebGPU itself gives no less than its default. */
 export async function smallDevice(bytes) {
   const made = await testDevice();
-  const limits = {};
-  for (const name in made.device.limits) limits[name] = made.device.limits[name];
-  Object.defineProperty(made.device, 'limits', { value: { ...limits, maxStorageBufferBindingSize: bytes } });
+  lowerLimit(made.device, bytes);
   return made;
 }
 

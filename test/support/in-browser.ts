@@ -2,6 +2,7 @@
 import { createSegmenter, drawRegions, forEachVideoFrame, slic } from '../../dist/index.js';
 import { createRenderer } from '../../dist/render.js';
 import { differences, patches, runChecksums } from './synthetic.js';
+import { gather, lowerLimit } from './tiles.js';
 
 const BACKENDS = ['webgpu', 'cpu'];
 const coffeeUrl = '/demo/photos/coffee.jpg';
@@ -212,4 +213,19 @@ export async function canvasRendering() {
     reader.getImageData(0, 0, 96, 64).data,
     drawRegions(await segmenter.segment(image, { superpixels: 20 }), image, style).data,
   );
+}
+
+/** Labels that differ from the untiled ones: of a canvas that is read by windows, and of one that passes a device's limits. */
+export async function tiledDifferences() {
+  const canvas = canvasOf(patches(130, 700, { channels: 4 }));
+  const { width, height } = canvas;
+  const context = canvas.getContext('2d');
+  const options = { regionSize: 44 };
+  const whole = await slic(canvas, { ...options, backend: 'cpu' });
+  const read = (window) => context.getImageData(window.left, window.top, window.width, window.height);
+  const segmenter = await createSegmenter({ backend: 'webgpu' });
+  const tiled = await gather(await segmenter.segmentTiles({ width, height, read }, { ...options, tileSize: 256 }));
+  lowerLimit(segmenter.device, 2 ** 18);
+  const small = await slic(canvas, { ...options, backend: 'webgpu', device: segmenter.device });
+  return [tiled, small].map(({ labels }) => differences(labels, whole.labels));
 }

@@ -33,3 +33,10 @@ export async function gather({ windows, ...result }) {
 export async function inTiles(segmenter, image, options) {
   return gather(await segmenter.segmentTiles(sourceOf(image), options));
 }
+
+/** Has a device claim to bind at most this many bytes. WebGPU itself gives no less than its default. */
+export function lowerLimit(device, bytes) {
+  const limits = {};
+  for (const name in device.limits) limits[name] = device.limits[name];
+  Object.defineProperty(device, 'limits', { value: { ...limits, maxStorageBufferBindingSize: bytes } });
+}

@@ -46,7 +46,10 @@ export class PixelTiles {
     await rows.hold(moved(held, shape));
     const needsPixelMask = !coarseMask || constants.blurRadius > 0;
     const stripMask = needsPixelMask ? pixelMask?.(held.top, held.top + held.height) : undefined;
-    const blocks = coarseMask && { data: coarseMask.blocks, window: onLattice(rowsOf(shape.width, 0, shape.height), 1 << constants.shift) };
+    const blocks = coarseMask && {
+      data: coarseMask.blocks,
+      window: onLattice(rowsOf(shape.width, 0, shape.height), 1 << constants.shift),
+    };
 
     const runTile = (tile: Window, canShrink: boolean): Promise<boolean> => {
       const window = widened(tile, halo, shape);
