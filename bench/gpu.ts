@@ -13,6 +13,7 @@ import {
 import { TEXTURE_BINDING, TEXTURE_COPY_DST } from '../src/base/gpu-usage.js';
 import { METHOD_NAMES } from '../src/base/options.js';
 import { runPeer } from './peers.js';
+import { phantom } from './phantom.js';
 import { ratio, type Section } from './setting.js';
 import { type Cell, figure } from './table.js';
 
@@ -36,6 +37,12 @@ export const parity: Section = async ({ photos, cpu, gpu, hardware, report }) =>
         jobs++;
       }
     }
+  }
+  const { image: volume } = hardware ? phantom(256, 220, 120) : phantom(48, 40, 30);
+  for (const method of METHOD_NAMES.filter((name) => name !== 'vlfeat')) {
+    if (!(await sameLabels(gpu, cpu, volume, { method })))
+      throw new Error(`${gpu.adapter} and the CPU disagree on a volume with ${method}`);
+    jobs++;
   }
   report('Parity', ['Adapter', 'Jobs identical to the CPU'], [[gpu.adapter, String(jobs)]]);
 };

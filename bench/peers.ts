@@ -21,9 +21,9 @@ export interface Peer {
 export const PYTHONS = ['python3', '/usr/bin/python3'];
 
 /** Those of `names` that a Python here can import. */
-export function installedPeers(names: string[]): Peer[] {
+export function installedPeers(names: string[], program = script): Peer[] {
   return names.flatMap((name) => {
-    const commands = PYTHONS.map((python) => [python, '-c', script, name]);
+    const commands = PYTHONS.map((python) => [python, '-c', program, name]);
     const command = commands.find(([python, ...rest]) => spawnSync(python, rest).status === 0);
     return command ? [{ name, command }] : [];
   });

@@ -13,6 +13,8 @@ export interface Setting {
   photos: RawImage[];
   /** Opaque RGBA pictures of a size, for the figures that depend on what a picture shows. */
   scenes(width: number, height: number): Promise<RawImage[]>;
+  /** Each `FILE` or `FILE,TRUTH`. */
+  volumeFiles: string[];
   /** On one thread. */
   cpu: Segmenter;
   /** Any adapter; `hardware` says whether its times are GPU figures. */

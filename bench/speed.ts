@@ -15,6 +15,7 @@ import { loadPhotos, loadScenes, type Section, type Setting } from './setting.js
 import { strokes } from './strokes.js';
 import { markdownTable } from './table.js';
 import { tiles } from './tiles.js';
+import { volumeQuality, volumes } from './volumes.js';
 
 const SECTIONS: Record<string, Section> = {
   peers,
@@ -30,6 +31,8 @@ const SECTIONS: Record<string, Section> = {
   video,
   regions,
   strokes,
+  volumes,
+  'volume-quality': volumeQuality,
   cold: coldStart,
   command,
   browser,
@@ -45,10 +48,17 @@ const program = new Command('bench')
     [],
   )
   .option('--photos <FILES>', 'for peers, paper and inputs, with commas between', (text) => text.split(','))
+  .option('--volume <FILE[,TRUTH]>', 'for volumes and volume-quality', (text, all: string[]) => [...all, text], [])
   .addOption(new Option('--only <SECTION>').hideHelp())
   .addOption(new Option('--first-call <BACKEND,WIDTH,HEIGHT>').hideHelp())
   .parse();
-const options = program.opts<{ peer: Peer[]; photos?: string[]; only?: string; firstCall?: string }>();
+const options = program.opts<{
+  peer: Peer[];
+  photos?: string[];
+  volume: string[];
+  only?: string;
+  firstCall?: string;
+}>();
 
 async function runSection(section: Section): Promise<void> {
   const automatic = await createSegmenter();
@@ -57,6 +67,7 @@ async function runSection(section: Section): Promise<void> {
   const setting: Setting = {
     photos: await loadPhotos(),
     scenes: (width, height) => loadScenes(options.photos ?? [], width, height),
+    volumeFiles: options.volume,
     cpu: await createSegmenter({ backend: 'cpu', threads: 1 }),
     gpu,
     hardware,

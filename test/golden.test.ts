@@ -3,10 +3,14 @@
 // but for the hierarchy, which is built by the merge of `precise`.
 import { expect, test } from 'vitest';
 import { createSegmenter } from 'webgpu-slic';
-import { goldenHashes } from './support/golden.js';
+import { goldenHashes, volumeHashes } from './support/golden.js';
 import { METHODS } from './support/synthetic.js';
 
 test.each(METHODS)('%s gives the labels on record', async (method) => {
   const hashes = await goldenHashes(await createSegmenter({ backend: 'cpu', threads: 1 }), method);
   await expect(hashes).toMatchFileSnapshot(`golden/${method}.txt`);
+});
+
+test('volumes get the labels on record', async () => {
+  await expect(await volumeHashes(await createSegmenter({ backend: 'cpu' }))).toMatchFileSnapshot('golden/volumes.txt');
 });

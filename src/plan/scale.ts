@@ -15,8 +15,8 @@ const STIFF_PULL = 2.7;
 const ADAPTIVE_CELL = 256;
 
 /** Data with this much grain or more spans 100 units, and cleaner data up to this many times as many. */
-const USUAL_GRAIN = 0.03;
-const MOST_CONTRAST_GAIN = 3;
+const USUAL_GRAIN = 0.032;
+const MOST_CONTRAST_GAIN = 16;
 
 export interface SampleFormat {
   /** Channels of a feature: 3 for Lab. */
@@ -51,9 +51,9 @@ export function keepsUnits({ method, colorSpace }: SegmentOptions): boolean {
   return method === 'vlfeat' && colorSpace === 'raw';
 }
 
-/** A scan's range is set by air and bone, and its organs differ by little. So the less its noise, the more a difference counts. */
+/** A scan's range is set by air and bone, and its organs differ by little. So differences are counted against its noise. */
 function contrastGain({ grain = 1 }: SampleFormat): number {
-  return Math.min(Math.max(Math.sqrt(USUAL_GRAIN / grain), 1), MOST_CONTRAST_GAIN);
+  return Math.min(Math.max(USUAL_GRAIN / grain, 1), MOST_CONTRAST_GAIN);
 }
 
 export function chooseScale(format: SampleFormat, options: SegmentOptions, method: Method): Scale {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { buildHierarchy } from 'webgpu-slic';
-import { crop, paint, patches, random, withNoise } from './synthetic.js';
+import { blobs, crop, paint, patches, random, withNoise } from './synthetic.js';
 
 /** Patches under ripples and grain. It uses no decoder and no function that engines round differently. */
 function scene(width, height, { channels = 3, Type = Uint8Array, gain = 1, seed = 1 } = {}) {
@@ -55,6 +55,24 @@ function hash(...arrays) {
     .reduce((state, array) => state.update(array), createHash('sha256'))
     .digest('hex')
     .slice(0, 16);
+}
+
+/** A line for each method, with the hashes of a scan, a masked one with thick slices, and colour. */
+export async function volumeHashes(segmenter) {
+  const scan = blobs(61, 47, 33, { Type: Int16Array, top: 1500 });
+  const jobs = [
+    [scan],
+    [scan, { spacing: [1, 1, 3], mask: Uint8Array.from(scan.truth) }],
+    [blobs(31, 27, 13, { channels: 3 })],
+  ];
+  let text = '';
+  for (const method of ['fast', 'precise', 'slic', 'subsampled']) {
+    const hashes = [];
+    for (const [image, options] of jobs)
+      hashes.push(hash((await segmenter.segment(image, { method, superpixels: 60, ...options })).labels));
+    text += `${method}: ${hashes.join(' ')}\n`;
+  }
+  return text;
 }
 
 /** A line for each kind of input: its name, and the hash of its labels. */

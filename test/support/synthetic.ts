@@ -134,10 +134,13 @@ function sampleJobs(perMethod) {
   });
 }
 
-/** Checksums of the labels of the sample jobs, then of the ids of a short video. */
+/** Checksums of the labels of the sample jobs and of a volume, then of the ids of a short video. */
 export async function runChecksums(segmenter, perMethod) {
   const sums = [];
   for (const job of sampleJobs(perMethod)) sums.push(checksum((await segmenter.segment(...job)).labels));
+  sums.push(
+    checksum((await segmenter.segment(blobs(30, 24, 16, { Type: Int16Array, top: 900 }), { superpixels: 20 })).labels),
+  );
   const scene = patches(120, 70, { count: 20 });
   for (const [frame, left] of [0, 0, 2, 8, 14, 14].entries()) {
     const { labels, ids } = await segmenter.segment(withNoise(crop(scene, left, 0, 100, 70), 3, frame), {
