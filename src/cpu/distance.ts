@@ -57,9 +57,9 @@ export function furtherGap(arrays: Uses, centers: Int32Array, center: number, co
   return sum;
 }
 
-/** The squared offset from a scaled slice to a centre. `isDeep` is false in 2-D, where a centre has no z. */
-export const depthGap = (centers: Int32Array, center: number, z: number, isDeep: boolean): number => {
-  const deep = isDeep ? (z - centers[center | CENTER_Z]) >> 16 : 0;
+/** The squared offset from a scaled slice to a centre. In 2-D a centre has no z, and callers take 0. */
+export const depthGap = (centers: Int32Array, center: number, z: number): number => {
+  const deep = (z - centers[center | CENTER_Z]) >> 16;
   return Math.imul(deep, deep);
 };
 

@@ -2,12 +2,12 @@
 // takes half the time of the general search and gives the same clusters. A volume takes it twice, for two layers.
 
 import type { Constants } from '../plan/constants.js';
-import { CENTER_COLOR, COUNT_DISTANCES, MASKED, PULL_SHIFT } from '../plan/layout.js';
+import { CENTER_COLOR, CENTER_Z, COUNT_DISTANCES, MASKED, PULL_SHIFT } from '../plan/layout.js';
 import type { Pass } from '../plan/passes.js';
 import { moveSample } from './accumulate.js';
 import type { RowsStep, Uses } from './arrays.js';
 import { cellsAround, leadOf } from './cells.js';
-import { depthGap, magnitude } from './distance.js';
+import { magnitude } from './distance.js';
 
 type SearchArrays = 'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'slice' | 'terms';
 
@@ -45,7 +45,7 @@ function searchSpan(
   layer: number,
 ): number {
   const { features, clusters, centers, terms } = arrays;
-  const { latticeWidth, shift, clusterScaleX, clusterScaleY, clusterScaleZ, depth } = arrays.constants;
+  const { latticeWidth, shift, clusterScaleX, clusterScaleY, depth } = arrays.constants;
   const { step, accumulate } = pass;
   const rowStart = Math.imul(row, latticeWidth);
   // A video masks the samples that it carries over, which are most.
@@ -57,27 +57,33 @@ function searchSpan(
   const c = Math.imul(first + below, STRIDE);
   const d = Math.imul(first + below + right, STRIDE);
   const y = Math.imul(row << shift, clusterScaleY);
-  const z = Math.imul(arrays.slice, clusterScaleZ);
   const aX = centers[a];
-  const aDown = (squaredOffset(y, centers[a | 1]) + depthGap(centers, a, z, depth > 1)) | 0;
+  let aDown = squaredOffset(y, centers[a | 1]);
   const aOne = centers[a | CENTER_COLOR];
   const aTwo = centers[a | (CENTER_COLOR + 1)];
   const aThree = centers[a | (CENTER_COLOR + 2)];
   const bX = centers[b];
-  const bDown = (squaredOffset(y, centers[b | 1]) + depthGap(centers, b, z, depth > 1)) | 0;
+  let bDown = squaredOffset(y, centers[b | 1]);
   const bOne = centers[b | CENTER_COLOR];
   const bTwo = centers[b | (CENTER_COLOR + 1)];
   const bThree = centers[b | (CENTER_COLOR + 2)];
   const cX = centers[c];
-  const cDown = (squaredOffset(y, centers[c | 1]) + depthGap(centers, c, z, depth > 1)) | 0;
+  let cDown = squaredOffset(y, centers[c | 1]);
   const cOne = centers[c | CENTER_COLOR];
   const cTwo = centers[c | (CENTER_COLOR + 1)];
   const cThree = centers[c | (CENTER_COLOR + 2)];
   const dX = centers[d];
-  const dDown = (squaredOffset(y, centers[d | 1]) + depthGap(centers, d, z, depth > 1)) | 0;
+  let dDown = squaredOffset(y, centers[d | 1]);
   const dOne = centers[d | CENTER_COLOR];
   const dTwo = centers[d | (CENTER_COLOR + 1)];
   const dThree = centers[d | (CENTER_COLOR + 2)];
+  if (depth > 1) {
+    const z = Math.imul(arrays.slice, arrays.constants.clusterScaleZ);
+    aDown = (aDown + squaredOffset(z, centers[a | CENTER_Z])) | 0;
+    bDown = (bDown + squaredOffset(z, centers[b | CENTER_Z])) | 0;
+    cDown = (cDown + squaredOffset(z, centers[c | CENTER_Z])) | 0;
+    dDown = (dDown + squaredOffset(z, centers[d | CENTER_Z])) | 0;
+  }
   const isGrey = arrays.constants.channels === 1;
   let searched = 0;
   for (; column < end; column = (column + step) | 0) {
@@ -118,16 +124,16 @@ export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, 
   for (let row = firstRow * step; row < endRow * step; row += step) {
     const [top, bottom] = cellsAround(row << shift, cellHeight, rows, 2);
     const below = (bottom - 1 - top) * columns;
-    for (let lastCell = 0, start = 0; start < latticeWidth; lastCell++) {
-      const end = Math.min(Math.ceil(((lastCell + 1) * cellWidth - lead) / pitch) * step, latticeWidth) | 0;
-      const left = Math.max(lastCell - 1, 0);
-      const right = Math.min(lastCell, columns - 1) - left;
-      for (let layer = front; layer < back; layer++) {
-        const which = back - front === 1 ? ONLY_LAYER : layer === front ? FRONT_LAYER : BACK_LAYER;
-        distances +=
-          4 * searchSpan(arrays, pass, row, start, end, (layer * rows + top) * columns + left, right, below, which);
+    for (let layer = front; layer < back; layer++) {
+      const which = back - front === 1 ? ONLY_LAYER : layer === front ? FRONT_LAYER : BACK_LAYER;
+      const first = ((layer * rows + top) * columns) | 0;
+      for (let lastCell = 0, start = 0; start < latticeWidth; lastCell++) {
+        const end = Math.min(Math.ceil(((lastCell + 1) * cellWidth - lead) / pitch) * step, latticeWidth) | 0;
+        const left = Math.max(lastCell - 1, 0);
+        const right = Math.min(lastCell, columns - 1) - left;
+        distances += 4 * searchSpan(arrays, pass, row, start, end, first + left, right, below, which);
+        start = end;
       }
-      start = end;
     }
   }
   arrays.counters[COUNT_DISTANCES] += distances;

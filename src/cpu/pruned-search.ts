@@ -91,7 +91,7 @@ function searchSpan(
       const cluster = old < 0 ? middle : old;
       const center = cluster << 3;
       const down = (y - centers[center | 1]) >> 16;
-      const downSquared = (Math.imul(down, down) + depthGap(centers, center, z, isDeep)) | 0;
+      const downSquared = (Math.imul(down, down) + (isDeep ? depthGap(centers, center, z) : 0)) | 0;
       const centerX = centers[center];
       const one = centers[center | CENTER_COLOR];
       const two = centers[center | (CENTER_COLOR + 1)];
@@ -115,7 +115,7 @@ function searchSpan(
         for (let cluster = (rowEnd - right + left) | 0; cluster < rowEnd; cluster++) {
           const center = cluster << 3;
           const down = (y - centers[center | 1]) >> 16;
-          const downSquared = (Math.imul(down, down) + depthGap(centers, center, z, isDeep)) | 0;
+          const downSquared = (Math.imul(down, down) + (isDeep ? depthGap(centers, center, z) : 0)) | 0;
           if (downSquared > worst || cluster === common) continue;
           let offset = (x - centers[center]) | 0;
           const fromLast = (offset + lastX - x) >> 16;

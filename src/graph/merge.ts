@@ -15,7 +15,7 @@ import {
   SUM_Z,
   sumStride,
 } from '../plan/layout.js';
-import type { CountRule, MergeRule } from '../plan/merge-rule.js';
+import type { CountRule, MergeRule, Stretch } from '../plan/merge-rule.js';
 import { BorderTable } from './border-table.js';
 import type { PieceGraph } from './piece-graph.js';
 
@@ -50,6 +50,19 @@ const BAND = { elongation: 2.5, shown: 0.5 };
 function banding(difference: number, length: number, contrast: number, area: number): number {
   const shown = contrast / (length * (Math.min(difference / 2 ** CONTRAST_SHIFT, 255) + 1 / 256));
   return Math.max(1 - shown / BAND.shown, 0) * Math.max((length * length) / area - BAND.elongation, 0);
+}
+
+/** What a join costs whatever the colours, where pixels are not squares. `at` stands for the border. */
+function stretchedGap(
+  { base, pull }: CountRule,
+  { x, y, z, scatter }: Stretch,
+  across: number,
+  down: number,
+  deep: number,
+  at: number,
+): number {
+  const share = Math.imul(Math.imul(at, at), 0x9e3779b1) / 2 ** 31;
+  return base + scatter * share + pull * (across * across * x + down * down * y + deep * deep * z);
 }
 
 function hasPieceOver({ count, sums, channels }: PieceGraph, area: number): boolean {
@@ -196,7 +209,10 @@ export class Merger {
     if (area > rule.largestArea) return area * area * OVERSIZE_PENALTY;
     const across = means[first + 1] - means[second + 1];
     const down = means[first + 2] - means[second + 2];
-    const deep = means[first + 3] - means[second + 3];
+    const { stretch } = rule;
+    const shapeGap = stretch
+      ? stretchedGap(rule, stretch, across, down, means[first + 3] - means[second + 3], at)
+      : rule.base + rule.pull * (across * across + down * down);
     const one = first + MEAN_COLOR;
     const other = second + MEAN_COLOR;
     let chroma = Math.abs(means[one + 1] - means[other + 1]) + Math.abs(means[one + 2] - means[other + 2]);
@@ -209,9 +225,7 @@ export class Merger {
         (Math.abs(means[one + 1] + means[other + 1] - 2 * CHROMA_BIAS) +
           Math.abs(means[one + 2] + means[other + 2] - 2 * CHROMA_BIAS));
     const gap =
-      rule.base +
-      rule.scatter * (Math.imul(Math.imul(at, at), 0x9e3779b1) / 2 ** 31) +
-      rule.pull * (across * across * rule.squareX + down * down * rule.squareY + deep * deep * rule.squareZ) +
+      shapeGap +
       rule.textureWeight * Math.abs(means[first + MEAN_TEXTURE] - means[second + MEAN_TEXTURE]) +
       (rule.lightnessWeight * Math.abs(means[one] - means[other])) / brightness +
       (rule.chromaWeight * chroma) / saturation;
@@ -303,7 +317,7 @@ export class Merger {
   /** Sums the borders between the regions as they now are. Safe in place: the table never writes past the border being read. */
   private sumBordersAnew(): void {
     const { parents, borders, borderCount, table } = this;
-    table.reset(this.count, !!this.countRule?.squareZ);
+    table.reset(this.count, !!this.countRule?.stretch?.z);
     for (let at = 0; at < borderCount * BORDER_FIELDS; at += BORDER_FIELDS) {
       const one = findRoot(parents, borders[at]);
       const other = findRoot(parents, borders[at + 1]);

@@ -5,6 +5,15 @@ import { CONTRAST_SHIFT } from './layout.js';
 import type { Method } from './methods.js';
 import type { Scale } from './scale.js';
 
+/** The squared distance of one pixel along each axis; z is 0 in 2-D. */
+export interface Stretch {
+  x: number;
+  y: number;
+  z: number;
+  /** Added to the base, times a number from -1 to 1 that goes by the border. Else equal cells would all pair up one way. */
+  scatter: number;
+}
+
 /** Join the cheapest neighbours until `target` regions are left. Areas are in samples. */
 export interface CountRule {
   kind: 'count';
@@ -13,17 +22,14 @@ export interface CountRule {
   /** No join goes past this while another is possible. */
   largestArea: number;
   base: number;
-  /** Added to it, times a number from -1 to 1 that goes by the border. Else equal cells would all pair up along one axis. */
-  scatter: number;
   /** Per unit of a border's mean contrast: a join across a sharp edge costs more than one across a slope. */
   contrastWeight: number;
   /** How much cheaper it is to join the bands along a blurred edge. */
   bandDiscount: number;
-  /** Cost per squared distance between the centroids, and the squared distance of one pixel along each axis. */
+  /** Cost per squared distance between the centroids. */
   pull: number;
-  squareX: number;
-  squareY: number;
-  squareZ: number;
+  /** Absent for a 2-D image of square pixels. */
+  stretch: Stretch | undefined;
   /** Added to a border's length, which weakens the preference for long borders. */
   slack: number;
   /** Of the differences in texture, in the first channel, and in the others. */
@@ -69,6 +75,7 @@ export function chooseMerge(
   }
   const meanArea = area / target;
   const irregularity = scale.costUnit * scale.stiffness;
+  const [x, y, z] = spacing.map((side) => side * side);
   // The length of a border that is a quarter of a region across.
   const quarter = Math.sqrt(regionSquare) / 4;
   const shortBorder = ((faceX * quarter) / (spacing[1] * (1 << shift))) * (depth > 1 ? quarter / spacing[2] : 1);
@@ -78,12 +85,11 @@ export function chooseMerge(
     target: target - (coarse?.islets ?? 0),
     largestArea: (LARGEST_REGION * meanArea) / (1 << (2 * shift)),
     base: tuning.mergeBase * irregularity,
-    scatter: isPlain(shape) ? 0 : SCATTER * tuning.mergeBase * irregularity,
     contrastWeight: 2 ** CONTRAST_SHIFT / (tuning.mergeContrast * scale.costUnit * Math.max(scale.stiffness, 1)),
     pull: (tuning.mergePull * irregularity) / regionSquare,
-    squareX: spacing[0] * spacing[0],
-    squareY: spacing[1] * spacing[1],
-    squareZ: depth > 1 ? spacing[2] * spacing[2] : 0,
+    stretch: isPlain(shape)
+      ? undefined
+      : { x, y, z: depth > 1 ? z : 0, scatter: SCATTER * tuning.mergeBase * irregularity },
     // Under 10 the pulls are too weak to matter, so lower compactness loosens the merge instead.
     slack: Math.min(Math.max(1 / Math.sqrt(scale.stiffness) - 1, 0), 100) * shortBorder,
     // On a finer lattice, a sharp edge spans samples too.

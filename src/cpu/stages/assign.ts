@@ -84,7 +84,7 @@ export const assign: RowsStep<'features' | 'clusters' | 'centers' | 'sums' | 'co
             let gap = colorGap(centers, center, first, second, third, manhattan);
             if (!plain) gap = completeGap(arrays, gap, center, at);
             const gain =
-              (gap + spaceGap(centers, center, x, y, depthGap(centers, center, z, isDeep), manhattan) - least) | 0;
+              (gap + spaceGap(centers, center, x, y, isDeep ? depthGap(centers, center, z) : 0, manhattan) - least) | 0;
             const better = gain >> 31;
             least = (least + (gain & better)) | 0;
             nearest ^= (nearest ^ cluster) & better;

@@ -120,7 +120,7 @@ function fillSamples(
           let gap = colorGap(centers, center, one, two, three, manhattan);
           if (!plain) gap = completeGap(arrays, gap, center, at);
           const gain =
-            (gap + spaceGap(centers, center, x, y, depthGap(centers, center, z, isDeep), manhattan) - least) | 0;
+            (gap + spaceGap(centers, center, x, y, isDeep ? depthGap(centers, center, z) : 0, manhattan) - least) | 0;
           least = (least + (gain & (gain >> 31))) | 0;
           nearest ^= (nearest ^ cluster) & (gain >> 31);
           distances++;

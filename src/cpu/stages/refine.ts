@@ -127,10 +127,10 @@ function decide(
     const x = Math.imul(move >> 2, xStep);
     const toRival =
       colorGap(regionCenters, rival, first, second, third, true) +
-      spaceGap(regionCenters, rival, x, y, depthGap(regionCenters, rival, z, isDeep), true);
+      spaceGap(regionCenters, rival, x, y, isDeep ? depthGap(regionCenters, rival, z) : 0, true);
     const toOwn =
       colorGap(regionCenters, own, first, second, third, true) +
-      spaceGap(regionCenters, own, x, y, depthGap(regionCenters, own, z, isDeep), true);
+      spaceGap(regionCenters, own, x, y, isDeep ? depthGap(regionCenters, own, z) : 0, true);
     let balance = (Math.imul(terms[index], smoothness) + toRival - toOwn) | 0;
     if (margin !== 0 && (clusters[sample] & LOOSE_BITS) === 0) balance += margin;
     if (channels > 3) {
