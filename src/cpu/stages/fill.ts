@@ -5,7 +5,9 @@ import type { RowsStep, Uses } from '../arrays.js';
 import { cellAt } from '../cells.js';
 import { any, colorGap, completeGap, depthGap, spaceGap } from '../distance.js';
 
-type FillArrays = Uses<'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'blocks' | 'undecided' | 'slice'>;
+type FillArrays = Uses<
+  'features' | 'clusters' | 'centers' | 'sums' | 'counters' | 'blocks' | 'undecided' | 'changes' | 'slice'
+>;
 
 /**
  * Lists the left column of each block in which anything differs from the top left corner: the other
@@ -43,14 +45,18 @@ function findBlocks(
   return count + 1;
 }
 
-/** Gives a sample its cluster. With every corner masked, its own cell takes it. */
-function commit(arrays: FillArrays, pass: Pass, column: number, row: number, chosen: number): void {
-  const { latticeWidth } = arrays.constants;
-  const old = arrays.clusters[row * latticeWidth + column];
-  if (old === MASKED || (pass.warm && old >= 0)) return;
-  const cluster = chosen >= 0 ? chosen : cellAt(arrays.constants, column, row, arrays.slice);
-  arrays.clusters[row * latticeWidth + column] = cluster;
-  if (pass.accumulate) moveSample(arrays, old, cluster, column, row);
+/** Gives the samples listed in `changes` their clusters. With every corner masked, a sample's own cell takes it. */
+function commit(arrays: FillArrays, pass: Pass, row: number, count: number): void {
+  const { clusters, changes, constants } = arrays;
+  const start = Math.imul(row, constants.latticeWidth);
+  for (let at = 0; at < count << 1; at += 2) {
+    const column = changes[at];
+    const old = clusters[(start + column) | 0];
+    if (old === MASKED || (pass.warm && old >= 0)) continue;
+    const cluster = changes[at | 1] >= 0 ? changes[at | 1] : cellAt(constants, column, row, arrays.slice);
+    clusters[(start + column) | 0] = cluster;
+    if (pass.accumulate) moveSample(arrays, old, cluster, column, row);
+  }
 }
 
 /** Keeps in `arrays.undecided` the blocks whose side, from the top left corner to the one at `far`, is not all alike. */
@@ -70,17 +76,17 @@ function findSides(arrays: FillArrays, count: number, top: number, near: number,
 /**
  * Fills one sample in each listed block: the one `right` of and `below` its top left corner, each 0 or
  * the step. It chooses among the corners on either side of it; the first in raster order wins a tie.
+ * Lists in `changes` the column and cluster of each that changes, and counts them.
  */
 function fillSamples(
   arrays: FillArrays,
-  pass: Pass,
   blocks: Int32Array,
   count: number,
   top: number,
   right: number,
   below: number,
-): void {
-  const { clusters, centers, features, constants } = arrays;
+): number {
+  const { clusters, centers, features, changes, constants } = arrays;
   const { latticeWidth, latticeHeight, shift, clusterScaleX, clusterScaleY } = constants;
   const z = Math.imul(arrays.slice, constants.clusterScaleZ);
   const isDeep = constants.depth > 1;
@@ -92,6 +98,7 @@ function fillSamples(
   const toBottom = row + below < latticeHeight ? 2 * below * latticeWidth : 0;
   const isMiddle = right > 0 && below > 0;
   let distances = 0;
+  let changed = 0;
   for (let index = 0; index < count; index++) {
     const column = (blocks[index] + right) | 0;
     if (column >= latticeWidth) break;
@@ -130,9 +137,12 @@ function fillSamples(
         cluster ^= (cluster ^ second) & -(pending & 1);
       }
     }
-    if (nearest !== clusters[sample]) commit(arrays, pass, column, row, nearest);
+    changes[changed << 1] = column;
+    changes[(changed << 1) | 1] = nearest;
+    changed = (changed + any(nearest ^ clusters[sample])) | 0;
   }
   arrays.counters[COUNT_DISTANCES] += distances;
+  return changed;
 }
 
 /** Choi and Oh's second pass: a sample between labelled ones chooses among their clusters. */
@@ -145,9 +155,19 @@ export const fill: RowsStep<keyof FillArrays> = (arrays, pass, firstRow, endRow)
     const toBottom = top + 2 * step < latticeHeight ? 2 * down : 0;
     const start = top * latticeWidth;
     const count = findBlocks(clusters, blocks, start, down, toBottom, latticeWidth, step);
-    fillSamples(arrays, pass, undecided, findSides(arrays, count, start, step, 2 * step), top, step, 0);
+    commit(
+      arrays,
+      pass,
+      top,
+      fillSamples(arrays, undecided, findSides(arrays, count, start, step, 2 * step), top, step, 0),
+    );
     if (down === 0) break;
-    fillSamples(arrays, pass, undecided, findSides(arrays, count, start, down, toBottom), top, 0, step);
-    fillSamples(arrays, pass, blocks, count, top, step, step);
+    commit(
+      arrays,
+      pass,
+      top + step,
+      fillSamples(arrays, undecided, findSides(arrays, count, start, down, toBottom), top, 0, step),
+    );
+    commit(arrays, pass, top + step, fillSamples(arrays, blocks, count, top, step, step));
   }
 };
