@@ -23,6 +23,8 @@ const library: ViteUserConfig = {
   build: {
     target: 'es2022',
     minify: false,
+    // flatgeobuf is built in, since installing it would bring 20 MB of OpenLayers.
+    license: { fileName: 'licenses.md' },
     lib: {
       entry: {
         index: 'src/index.ts',
@@ -35,7 +37,7 @@ const library: ViteUserConfig = {
       formats: ['es'],
     },
     rolldownOptions: {
-      external: [/^node:/, /^flatgeobuf\//, ...Object.keys(manifest.dependencies)],
+      external: [/^node:/, ...Object.keys(manifest.dependencies)],
       preserveEntrySignatures: 'allow-extension',
       optimization: { inlineConst: { mode: 'all', pass: 3 } },
       // V8 folds a module's own `const` bindings into hot loops, but not `var` ones or imports.

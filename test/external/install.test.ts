@@ -49,7 +49,8 @@ describe.each([
 
   test('plain Node runs the import and the command, without and with webgpu', () => {
     expect(run(app, 'node', 'program.js')).toBe('400 no-webgpu true');
-    expect(run(app, 'npx', 'webgpu-slic', 'photo.jpg')).toMatch('400 superpixels, cpu');
+    expect(run(app, 'npx', 'webgpu-slic', 'photo.jpg', '--write', 'overlay,fgb')).toMatch('400 superpixels, cpu');
+    expect(existsSync(join(app, 'node_modules/ol'))).toBe(false);
     expect(existsSync(join(app, 'photo.overlay.png'))).toBe(true);
     run(app, 'npm', 'install', '--prefer-offline', 'webgpu');
     expect(run(app, 'node', 'program.js')).toBe('400 webgpu false');
