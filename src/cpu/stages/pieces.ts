@@ -9,7 +9,7 @@ type FragmentArrays = Pick<
   Arrays,
   'subclusters' | 'pieceOf' | 'parents' | 'areas' | 'firstSamples' | 'fragmentCounts' | 'band'
 > & {
-  constants: Pick<Constants, 'latticeWidth'> & Partial<Pick<Constants, 'latticeHeight'>>;
+  constants: Pick<Constants, 'latticeWidth' | 'latticeHeight'>;
 };
 
 /** Each band's fragments, first and end. They are numbered from its first sample, so all are in raster order. */
@@ -27,7 +27,7 @@ export function fragmentsBefore({ fragmentCounts }: Uses<'fragmentCounts'>, band
 /** Finds the 4-connected pieces of each subcluster in each slice, as sets of fragments: a run joins the runs above it, or starts one. */
 export function findFragments(arrays: FragmentArrays, _pass: Pass, firstRow: number, endRow: number): void {
   const { subclusters, pieceOf, parents, areas, firstSamples } = arrays;
-  const { latticeWidth, latticeHeight = endRow } = arrays.constants;
+  const { latticeWidth, latticeHeight } = arrays.constants;
   const { index, firstRow: topRow } = arrays.band;
   let next = (topRow * latticeWidth + (firstRow > topRow ? arrays.fragmentCounts[index] : 0)) | 0;
   for (let row = firstRow; row < endRow; row++) {
