@@ -4,6 +4,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { slic } from 'webgpu-slic';
 import { readImage } from 'webgpu-slic/node';
+import { askedCount } from '../src/cli/large.js';
 import { tiffDirectory, tiffHeader } from '../src/node/write/tiff-directory.js';
 import { commandInFolder } from './support/command.js';
 import { scratchFolder } from './support/harness.js';
@@ -46,6 +47,14 @@ test('a large slide and its mask go by tiles to the labels that they give whole'
   expect([fills[0], fills.at(-1)]).toEqual(['rgb(0', 'rgb(255']);
 });
 
+test('png is refused at once only if the count is known', async () => {
+  expect(run(slide, '--region-size', '32', '--write', 'png').stderr).toMatch(/at most 65535 regions; got 65792/);
+  const bytes = new Uint8Array(1);
+  const pixels = [{ data: bytes, nodata: 0 }, { data: bytes, mask: bytes }, { data: new Float32Array(1) }];
+  for (const pixel of pixels)
+    expect(await askedCount({ width, height, read: () => pixel }, { regionSize: 32 })).toBe(0);
+});
+
 test('--level reads a smaller image', () => {
   expect(JSON.parse(run(slide, '--level', '4', '--json').stdout)).toMatchObject({ width: 512, height: 511 });
 });
@@ -58,7 +67,7 @@ test('Ctrl-C between two windows leaves nothing', () => {
 
 test.each([
   [200_000, [], /at most 17179869184 pixels; got 200000 x 200000/],
-  [100_000, ['--region-size', '50', '--write', 'png'], /at most 65535 regions; got 4000000/],
+  [100_000, ['--superpixels', '4000000', '--write', 'png'], /at most 65535 regions; got 4000000/],
   [40_000, ['--write', 'nii'], /at most 32767 voxels a side/],
 ])('a side of %i with %j is refused from the header', (side, flags, message) => {
   const tiles = new Uint32Array(Math.ceil(side / 4096) ** 2);

@@ -56,7 +56,7 @@ export function runBatch(
       const formats = wanted.map(({ format }) => format);
       const { options, read, tolerance, ifExists } = given;
       const header = await readHeader(path, read);
-      checkFormats(formats, header, given);
+      checkFormats(formats, header);
       if (typeof mask === 'object') checkMaskFits(mask, header);
       const task = { path, formats, options, read, mask, tolerance, isTiled: isLarge(header) };
       const summary = await runner.run(task, loadOf(header), inputs.length - index, (write) =>

@@ -1,4 +1,4 @@
-import { isVolume, pixelCount, type SegmentOptions, sizeText } from '../base/options.js';
+import { isVolume, sizeText } from '../base/options.js';
 import { geoJsonEncoder } from '../formats/geojson.js';
 import { npyHeader } from '../formats/npy.js';
 import type { PolygonEncoder } from '../formats/polygon-text.js';
@@ -9,30 +9,34 @@ import { jsonEncoder } from '../node/write/json.js';
 import { checkFitsNifti, niftiEncoder } from '../node/write/nifti.js';
 import { checkFitsPng, pngEncoder } from '../node/write/png.js';
 import { tiffEncoder } from '../node/write/tiff.js';
-import { isLarge } from './large.js';
 import { type Overview, rangeOfWindows } from './overview.js';
 import { pictureEncoder } from './pictures.js';
 import type { Rows, Scene } from './scene.js';
 
 export interface Settings {
   tolerance: number;
-  /** The file's own numbers of the bands that were chosen. */
-  bandNames: readonly number[] | undefined;
+  /** What follows `mean_` in the polygons' fields. */
+  bandNames: string[] | undefined;
   /** Shared by the drawings. */
   overview: Overview;
-}
-
-interface Request {
-  options: SegmentOptions;
-  mask: string | undefined;
 }
 
 interface Format {
   suffix: string;
   is2dOnly?: boolean;
   /** Throws if the format cannot hold this file's result. */
-  check?(header: ImageHeader, request: Request): void;
+  check?(header: ImageHeader): void;
+  /** Throws if it cannot hold this many regions. */
+  checkCount?(count: number): void;
   open(scene: Scene, sink: Sink, settings: Settings): Encoder<Rows> | Promise<Encoder<Rows>>;
+}
+
+/** The file's own numbers of the chosen bands. One that is chosen again is `4_2`, `4_3` and so on. */
+export function nameBands(bands: readonly number[]): string[] {
+  return bands.map((band, at) => {
+    const earlier = bands.slice(0, at).filter((other) => other === band).length;
+    return earlier ? `${band}_${earlier + 1}` : `${band}`;
+  });
 }
 
 function textEncoder(polygons: PolygonEncoder, sink: Sink, usesImage = true): Encoder<Rows> {
@@ -46,14 +50,6 @@ function refuseUnrectified({ unrectified }: ImageHeader): void {
     );
 }
 
-/** A large image takes too long to wait for its exact count. Only a mask makes that hard to foresee. */
-function refuseManyRegions(header: ImageHeader, { options, mask }: Request): void {
-  const { superpixels = 0, regionSize, nodata } = options;
-  const isWhole = !mask && nodata === undefined;
-  if (isLarge(header))
-    checkFitsPng(regionSize && isWhole ? Math.round(pixelCount(header) / regionSize ** 2) : superpixels);
-}
-
 const TABLE = {
   overlay: {
     suffix: '.overlay.png',
@@ -63,7 +59,7 @@ const TABLE = {
   png: {
     suffix: '.labels.png',
     is2dOnly: true,
-    check: refuseManyRegions,
+    checkCount: checkFitsPng,
     open: (scene, sink) => pngEncoder(scene, (bytes) => sink.write(bytes)),
   },
   npy: {
@@ -108,7 +104,7 @@ export type FormatName = keyof typeof TABLE;
 export const FORMATS: Record<FormatName, Format> = TABLE;
 
 /** Refuses, from the header alone, what cannot be written. */
-export function checkFormats(names: FormatName[], header: ImageHeader, request: Request): void {
+export function checkFormats(names: FormatName[], header: ImageHeader): void {
   const refused = isVolume(header) ? names.filter((name) => FORMATS[name].is2dOnly) : [];
   if (refused.length > 0) {
     const others = Object.entries(FORMATS).flatMap(([name, { is2dOnly }]) => (is2dOnly ? [] : [name]));
@@ -116,5 +112,5 @@ export function checkFormats(names: FormatName[], header: ImageHeader, request: 
       `--write ${refused} is for 2-D images only, and this is a volume of ${sizeText(header)}. Choose from ${others.join(', ')}.`,
     );
   }
-  for (const name of names) FORMATS[name].check?.(header, request);
+  for (const name of names) FORMATS[name].check?.(header);
 }

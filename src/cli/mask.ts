@@ -117,6 +117,12 @@ function shiftBetween(one: number[][], other: number[][], { width, height, depth
 export function checkMaskFits({ header: mask }: MaskFile, image: ImageHeader): void {
   if (sizeText(mask) !== sizeText(image))
     throw new Error(`The mask is ${sizeText(mask)} and the image is ${sizeText(image)}; they must be the same size.`);
+  // Neighbouring UTM zones have the same coordinates.
+  const [maskCode, imageCode] = [mask, image].map(({ geo }) => geo?.crs?.epsg);
+  if (maskCode && imageCode && maskCode !== imageCode)
+    throw new Error(
+      `The mask is in EPSG:${maskCode} and the image in EPSG:${imageCode}. Warp the mask onto the image's grid.`,
+    );
   const [own, other] = [matrixOf(image), matrixOf(mask)];
   const shift = own && other && own.length === other.length ? shiftBetween(own, other, image) : 0;
   if (shift > MOST_SHIFT)

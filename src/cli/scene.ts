@@ -52,10 +52,9 @@ export async function segmentByWindows(
     if (!(error instanceof TileLimit) || pixelCount(source) > MAX_PIXELS) throw error;
   });
   if (!tiled) return undefined;
-  const { spacing } = await source.read({ left: 0, top: 0, width: 1, height: 1 });
   return {
     ...tiled,
-    ...settingOf({ ...source, spacing }, options),
+    ...settingOf(source, options),
     async *windows() {
       for await (const rows of tiled.windows()) yield { ...rows, image: checkRawImage(rows.image) };
     },

@@ -3,7 +3,8 @@ import { isVolume } from '../base/options.js';
 import type { ResultInfo } from '../base/types.js';
 import { FileSink } from '../node/write/file-sink.js';
 import type { Arguments } from './arguments.js';
-import { FORMATS, type FormatName } from './formats.js';
+import { FORMATS, type FormatName, nameBands } from './formats.js';
+import { askedCount } from './large.js';
 import { Overview } from './overview.js';
 import { cannotWrite, type Output } from './save.js';
 import { type Scene, segmentByWindows, segmentWhole } from './scene.js';
@@ -26,7 +27,8 @@ async function writeAll(scene: Scene, task: FileTask): Promise<FileResult> {
   const sinks = task.outputs.map(
     ({ path, descriptor }) => new FileSink(descriptor, (cause) => cannotWrite(path, cause)),
   );
-  const settings = { tolerance: task.tolerance, bandNames: task.read.bands, overview: new Overview(scene) };
+  const { bands } = task.read;
+  const settings = { tolerance: task.tolerance, bandNames: bands && nameBands(bands), overview: new Overview(scene) };
   const encoders = await allDone(
     task.formats.map(async (format, at) => FORMATS[format].open(scene, sinks[at], settings)),
   );
@@ -47,6 +49,9 @@ async function allDone<Result>(jobs: Promise<Result>[]): Promise<Result[]> {
 export async function segmentFile(task: FileTask, segmenter: Segmenter, onProgress?: Progress): Promise<FileResult> {
   const source = task.isTiled ? await openSource(task) : undefined;
   try {
+    // A large image takes too long to wait for its exact count.
+    const count = source ? await askedCount(source, task.options) : 0;
+    for (const format of task.formats) FORMATS[format].checkCount?.(count);
     const options = { ...task.options, onProgress };
     const scene = source && (await segmentByWindows(source, options, segmenter));
     return await writeAll(scene ?? (await segmentWhole(task, options, segmenter)), task);

@@ -41,6 +41,8 @@ export interface Unrectified {
 export interface Affine {
   /** Four rows, from (x, y, z, 1) in voxels to the world: the sform, else the qform, else the voxel size alone. */
   matrix: number[][];
+  /** dim[0], but at most 3. It tells a 2-D image from a volume of one slice. */
+  spatialAxes: number;
   qformCode: number;
   sformCode: number;
   /** quatern_b, quatern_c and quatern_d. */

@@ -1,6 +1,6 @@
 """Makes georeferenced scenes and volumes, and says how GDAL, nibabel and tifffile read the command's outputs.
 
-Usage: outputs.py make FOLDER, or outputs.py map|nifti|stack INPUT STEM. Each reading prints one JSON object.
+Usage: outputs.py make FOLDER, or outputs.py map|nifti|stack|shape INPUT STEM. Each reading prints one JSON object.
 """
 
 import json
@@ -54,6 +54,8 @@ def make(folder):
         scene.SetMetadataItem("AREA_OR_POINT", raster_type)
         scene.SetGeoTransform(transform)
         scene.SetSpatialRef(system(crs))
+    gdal.Translate(str(folder / "next zone.tif"), str(folder / "utm.tif"), outputSRS="EPSG:32634")
+    make_scene(folder / "no system.tif").SetGeoTransform(NORTH_UP)
     scene = make_scene(folder / "points.tif")
     corners = [(0, 0), (90, 0), (0, 60), (90, 60)]
     scene.SetGCPs([gdal.GCP(11 + x / 900, 47 - y / (700 + x), 0, x, y) for x, y in corners], system("EPSG:4326"))
@@ -66,6 +68,8 @@ def make(folder):
     volume.set_sform(oblique, 4)
     volume.header.set_xyzt_units("mm")
     volume.to_filename(folder / "head.nii.gz")
+    nibabel.Nifti1Image(voxels[..., 0], oblique).to_filename(folder / "flat.nii")
+    nibabel.Nifti1Image(voxels[..., :1], oblique).to_filename(folder / "slice.nii")
     inside = np.zeros(voxels.shape, np.int16)
     inside[4:20, 3:, 2:9] = 7
     nibabel.Nifti1Image(inside, oblique).to_filename(folder / "inside.nii")
@@ -76,7 +80,9 @@ def make(folder):
 
 
 def same_system(one, other):
-    return bool(one and one.IsSame(other, ["IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS"]))
+    if not one or not other:
+        return one is other
+    return bool(one.IsSame(other, ["IGNORE_DATA_AXIS_TO_SRS_AXIS_MAPPING=YES", "CRITERION=EQUIVALENT_EXCEPT_AXIS_ORDER_GEOGCRS"]))
 
 
 def read_polygons(path, scene, labels):
@@ -156,6 +162,10 @@ def read_stack(_path, stem):
     return {**found, "diagonal": np.diag(volume.affine).tolist()}
 
 
+def read_shape(_path, stem):
+    return nibabel.load(f"{stem}.labels.nii.gz").shape
+
+
 task, *names = sys.argv[1:]
-readers = {"map": read_map, "nifti": read_nifti, "stack": read_stack}
+readers = {"map": read_map, "nifti": read_nifti, "stack": read_stack, "shape": read_shape}
 print(json.dumps(make(Path(names[0])) if task == "make" else readers[task](*names)))

@@ -1,6 +1,6 @@
 // GDAL, nibabel and tifffile read what the command writes.
 import { execFileSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandInFolder } from '../support/command.js';
@@ -41,7 +41,23 @@ test('a mask that lies elsewhere is refused', () => {
     ['head.nii.gz', 'mirrored.nii'],
   ])
     expect(run(join(inputs, image), '--mask', join(inputs, mask)).stderr).toMatch(/mask is not aligned/);
+  expect(run(join(inputs, 'utm.tif'), '--mask', join(inputs, 'next zone.tif')).stderr).toMatch(/mask is in EPSG:32634/);
   expect(readdirSync(inFolder())).toEqual([]);
+});
+
+test('a scene with no coordinate system gives a TIFF with none', () => {
+  expect(writeAndRead('map', 'no system.tif', '--write', 'npy,tif')).toEqual({ tif: TIF });
+});
+
+test('a band that is chosen twice has two fields', () => {
+  expect(run(join(inputs, 'utm.tif'), '--bands', '4,1,4', '--write', 'geojson').stderr).toBe('');
+  const [{ properties }] = JSON.parse(readFileSync(inFolder('utm.geojson'))).features;
+  expect(Object.keys(properties).slice(3)).toEqual(['mean_4', 'mean_1', 'mean_4_2']);
+});
+
+test('NIfTI labels have as many axes as their input', () => {
+  expect(writeAndRead('shape', 'flat.nii', '--write', 'nii')).toEqual([30, 24]);
+  expect(writeAndRead('shape', 'slice.nii', '--write', 'nii')).toEqual([30, 24, 1]);
 });
 
 const VOLUME = { sameLabels: [true, true], shape: [10, 24, 30] };

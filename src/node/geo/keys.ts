@@ -89,6 +89,8 @@ export function tagsOf(keys: [key: number, value: number | string][]): GeoTags {
 /** Tags that name no coordinate system. */
 export const bareTags = (): GeoTags => tagsOf([[KEY.rasterType, RASTER.area]]);
 
+export const isBare = ({ keyDirectory }: GeoTags): boolean => keyDirectory.join() === bareTags().keyDirectory.join();
+
 export function withPixelsAsAreas(tags: GeoTags): GeoTags {
   if (!tags.keyDirectory.length) return bareTags();
   const at = entryOf(tags.keyDirectory, KEY.rasterType);

@@ -65,6 +65,7 @@ function readAffine(header: NIFTI1 | NIFTI2, bytes: ArrayBuffer): Affine {
   const rows = rowsOf(sformCode > 0 ? srow : qformCode > 0 ? (row, column) => qform[row][column] : unplaced);
   return {
     matrix: [...rows, [0, 0, 0, 1]],
+    spatialAxes: Math.min(header.dims[0], 3),
     qformCode,
     sformCode,
     quaternion: [quatern_b, quatern_c, quatern_d],

@@ -23,12 +23,13 @@ export function checkFitsNifti(size: Size): void {
 }
 
 /** For a file that gives its voxels a size at most. */
-function affineOfSpacing({ spacing, spacingUnit = '' }: LabelsHeader): Omit<Affine, 'matrix'> {
+function affineOfSpacing({ depth = 1, spacing, spacingUnit = '' }: LabelsHeader): Omit<Affine, 'matrix'> {
   const metres = METRES[spacingUnit];
   const unit = UNITS.find((each) => METRES[each] <= metres) ?? 'µm';
   const [unitsCode, scale] = metres ? [UNITS.indexOf(unit) + 1, metres / METRES[unit]] : [0, 1];
   const sizes = [0, 1, 2].map((axis) => scale * (spacing?.[axis] ?? 1));
   return {
+    spatialAxes: depth > 1 ? 3 : 2,
     qformCode: SCANNER_SPACE,
     sformCode: SCANNER_SPACE,
     quaternion: [0, 0, 0],
@@ -49,7 +50,7 @@ function headerBytes(header: LabelsHeader): Buffer {
     for (const [index, value] of values.entries()) bytes.writeFloatLE(value, offset + 4 * index);
   };
   bytes.writeInt32LE(HEADER_BYTES);
-  shorts(40, [3, width, height, depth, 1, 1, 1, 1]); // dim
+  shorts(40, [affine.spatialAxes, width, height, depth, 1, 1, 1, 1]); // dim
   shorts(68, [INTENT_LABEL, TYPE_INT32, 32]); // intent_code, datatype, bitpix
   floats(76, [...affine.pixdim, 1, 1, 1, 1]);
   floats(108, [DATA_OFFSET, 1, 0]); // vox_offset, scl_slope, scl_inter

@@ -2,6 +2,7 @@
 
 import { isVolume } from '../../base/options.js';
 import type { GeoTransform } from '../../base/types.js';
+import { isBare } from '../geo/keys.js';
 import { METRES } from '../spacing.js';
 import type { LabelsHeader } from './encoder.js';
 import type { Tags, TagValues } from './tiff-directory.js';
@@ -22,7 +23,8 @@ function geoTags({ geo, unrectified }: LabelsHeader): Tags {
   if (!tags) return {};
   return {
     ...(geo ? transformTags(geo.transform) : { 33922: Float64Array.from(unrectified?.tiePoints ?? []) }),
-    34735: Uint16Array.from(tags.keyDirectory),
+    // Keys that name no system would make GDAL invent a local one.
+    34735: isBare(tags) ? undefined : Uint16Array.from(tags.keyDirectory),
     34736: Float64Array.from(tags.doubleParams),
     34737: tags.asciiParams,
   };
