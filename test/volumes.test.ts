@@ -108,6 +108,19 @@ test.each([
   expect(differences((await cpu.segment({ ...volume, data }, { superpixels: 30 })).labels, labels)).toBe(0);
 });
 
+test('a small mask in a large scan gives the labels of its crop', async () => {
+  const part = blobs(20, 20, 20, { Type: Int16Array, top: 2000, noise: 0.01, count: 30 });
+  const [data, mask] = [new Int16Array(200 ** 3), new Uint8Array(200 ** 3)];
+  const voxels = Array.from(part.data, (value, at) => {
+    const voxel = ((90 + Math.floor(at / 400)) * 200 + 50 + (Math.floor(at / 20) % 20)) * 200 + 70 + (at % 20);
+    [data[voxel], mask[voxel]] = [value, 1];
+    return voxel;
+  });
+  const { labels } = await cpu.segment({ data, width: 200, height: 200, depth: 200 }, { superpixels: 20, mask });
+  const inMask = voxels.map((voxel) => labels[voxel]);
+  expect(differences(inMask, (await cpu.segment(part, { superpixels: 20 })).labels)).toBe(0);
+});
+
 test('an edge that shows in one of several channels is kept, in either layout', async () => {
   const plane = (channel) => Float32Array.from(volume.truth, (blob, at) => (channel === 4 ? blob % 2 : (at % 3) / 50));
   const data = Float32Array.from([0, 1, 2, 3, 4].flatMap((channel) => [...plane(channel)]));

@@ -1,5 +1,7 @@
-import type { Range } from '../base/types.js';
+import type { Work } from '../base/pacer.js';
+import { findPixels } from './ranges.js';
 import type { CheckedImage } from './raw-image.js';
+import type { Survey } from './survey.js';
 
 const DRAWS = 4096;
 
@@ -7,18 +9,18 @@ const DRAWS = 4096;
  * The usual difference between neighbours, as a share of the range: mostly noise. Equal ones, as in padding, do not
  * count. 1 if all are equal.
  */
-export function measureGrain(
-  { data, width, channels }: CheckedImage,
-  mask: Uint8Array | undefined,
-  bands: number,
-  ranges: readonly Range[],
-): number {
-  const pixels = data.length / channels;
+export function* measureGrain(
+  { data, width, height, depth = 1, channels }: CheckedImage,
+  { mask, area, bands, ranges }: Survey,
+): Work<number> {
+  // Multiples of the golden ratio fall evenly, and in step with no pattern. They rank the unmasked pixels, however few.
+  const ranks = new Float64Array(area && DRAWS).map((_, draw) =>
+    Math.floor(((Math.imul(draw, 0x9e3779b1) >>> 0) / 2 ** 32) * area),
+  );
+  const distinct = Float64Array.from(new Set(ranks)).sort();
   const gaps: number[] = [];
-  for (let draw = 0; draw < DRAWS; draw++) {
-    // Multiples of the golden ratio fall evenly, and in step with no pattern.
-    const pixel = Math.floor(((Math.imul(draw, 0x9e3779b1) >>> 0) / 2 ** 32) * pixels);
-    if (pixel % width === 0 || mask?.[pixel] === 0 || mask?.[pixel - 1] === 0) continue;
+  for (const pixel of yield* findPixels(distinct, width, height * depth, mask)) {
+    if (pixel % width === 0 || mask?.[pixel - 1] === 0) continue;
     let gap = 0;
     for (let band = 0, at = pixel * channels; band < bands; band++, at++) {
       const [low, high] = ranges[band] ?? ranges[0];

@@ -96,7 +96,7 @@ export function* prepare(
   const ranges = (!options.range && !isBytes(given.data) && chooseRanges?.(found.ranges)) || found.ranges;
   const { data, channels } = given;
   const whole = shapeOf(given, { ...found, ranges }, options);
-  if (found.raw && depth > 1) whole.grain = measureGrain(given, found.mask, found.bands, ranges);
+  if (found.raw && depth > 1) whole.grain = yield* measureGrain(given, { ...found, ranges });
   const { shape, mask } = yield* frame(whole, found.mask, keepFrame);
   const source = 'data' in image ? yield* cropTo(shape, data, width, channels, height) : image;
   const plan = makePlan(shape, options, attempt);
