@@ -218,6 +218,22 @@ test('an abort ends the clustering, a pass of windows, or a read that never does
   await expect(cpu.segmentTiles(stuck, { signal: stop.signal })).rejects.toBe('stop');
 });
 
+test('`destroy` does not wait for a read', async () => {
+  const segmenter = await createSegmenter({ backend: 'cpu' });
+  const stuck = { width: 9, height: 9, read: () => new Promise(() => segmenter.destroy()) };
+  await expect(segmenter.segmentTiles(stuck)).rejects.toMatchObject({ code: 'destroyed' });
+});
+
+test('calls and passes may overlap on a slow source that uses one array', async () => {
+  const image = { ...patches(60, 100, { noise: 0.3 }), mask: paint(60, 100, 1, (x, y) => +(2 * x > y)).data };
+  const source = sourceOf(image);
+  const read = (window) => source.read(window).then((given) => new Promise((resolve) => setTimeout(resolve, 0, given)));
+  const slow = { ...source, read };
+  const [one, other] = await Promise.all([16, 64].map((tileSize) => cpu.segmentTiles(slow, { tileSize })));
+  const { labels } = await cpu.segment(image);
+  for (const pass of await Promise.all([one, other, one].map(gather))) expect(differences(pass.labels, labels)).toBe(0);
+});
+
 test('what memory cannot hold is refused after one read at most', async () => {
   for (const [width, height, options, message] of [
     [200_000, 100_000, {}, /at most 17179869184 pixels; got 200000 x 100000/],
@@ -246,6 +262,8 @@ test('a bad source or option is named, and an error of the source is passed on',
     [reading(() => undefined), {}, /source.read's result must be { data, width, height }/],
     [reading(() => patches(3, 3)), {}, /must give the 1 x 1 pixels asked for; got 3 x 3/],
     [reading(deepBelow), { tileSize: 16 }, /like the first, with 3 channels in a Uint8Array/],
+    [reading((image, { top }) => ({ ...image, alpha: top > 0 })), { tileSize: 16 }, /like the first, .*alpha false/],
+    [reading((image, { top }) => ({ ...image, spacing: [1, 1 + top] })), { tileSize: 16 }, /first, .*spacing 1,1/],
     [reading(() => Promise.reject(new Error('disk'))), {}, /^disk$/],
     [source, { tileSize: 8 }, /tileSize must be an integer from 16 to 4096/],
     [source, { tiles: 2 }, /tiles is not an option/],

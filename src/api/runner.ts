@@ -52,6 +52,8 @@ export class Runner {
   readonly backends: Backends;
   /** Settles when the backend has been chosen. */
   readonly opened: Promise<void>;
+  /** Each is called by `destroy`. */
+  readonly onDestroy = new Set<() => void>();
   private destroyed = false;
 
   constructor(
@@ -111,6 +113,7 @@ export class Runner {
   destroy(): void {
     if (!this.destroyed) this.backends.destroy();
     this.destroyed = true;
+    for (const listener of this.onDestroy) listener();
   }
 
   checkAlive(signal?: AbortSignal): void {

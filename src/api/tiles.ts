@@ -9,7 +9,7 @@ import {
   type TileOptions,
 } from '../base/options.js';
 import { Pacer } from '../base/pacer.js';
-import type { LabelWindow, RawImage, TiledSegmentation, Window, WindowSource } from '../base/types.js';
+import type { LabelWindow, TiledSegmentation, WindowSource } from '../base/types.js';
 import { withWorkspace } from '../pipeline/job.js';
 import { segmentSource } from '../pipeline/tiles/driver.js';
 import type { TiledJob } from '../pipeline/tiles/job.js';
@@ -40,18 +40,21 @@ function checkCall(source: WindowSource, { tileSize, ...options }: TileOptions &
   checkOptionsFit(options, source);
 }
 
-/** The same source, but that an abort does not wait for a slow read. */
-function abortable(source: WindowSource, signal: AbortSignal | undefined): WindowSource {
-  const read = (window: Window): Promise<RawImage> =>
-    new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      const abort = (): void => reject(signal?.reason);
-      signal?.addEventListener('abort', abort);
-      (async () => source.read(window))()
-        .then(resolve, reject)
-        .finally(() => signal?.removeEventListener('abort', abort));
+/** So that neither an abort nor `destroy` waits for a slow read. */
+function stopperOf(runner: Runner, signal: AbortSignal | undefined): NonNullable<TiledJob['unlessStopped']> {
+  return async (pending) => {
+    let stop = (): void => {};
+    const stopped = new Promise<void>((resolve) => {
+      stop = () => resolve();
     });
-  return { width: source.width, height: source.height, read };
+    signal?.addEventListener('abort', stop);
+    runner.onDestroy.add(stop);
+    await Promise.race([stopped, pending.catch(() => {})]);
+    signal?.removeEventListener('abort', stop);
+    runner.onDestroy.delete(stop);
+    runner.checkAlive(signal);
+    return pending;
+  };
 }
 
 /** `given` is the call's own. Each tile waits its turn on the backend, so other calls go on meanwhile. */
@@ -83,11 +86,12 @@ export async function segmentTiles(
     });
   };
   const tiled = await segmentSource({
-    source: abortable(source, signal),
+    source,
     options,
     tileSize,
     pacer,
     thresholds: thresholdsFor(source),
+    unlessStopped: stopperOf(runner, signal),
     run,
   });
 

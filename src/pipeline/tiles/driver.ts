@@ -9,11 +9,11 @@ import { clusterInWindows } from './cluster.js';
 import { FeatureRows } from './features.js';
 import { HeldRows } from './held-rows.js';
 import type { TiledJob } from './job.js';
-import { checkWindows, keepsFeatures, stripRows } from './limits.js';
+import { checkWindows, keepsFeatures } from './limits.js';
 import { type LabelRows, type Merged, Painter } from './paint.js';
 import { PixelTiles } from './pixel-tiles.js';
 import { checkPlainPlan, plansOf, type TiledPlan } from './plans.js';
-import { bytesPerPixel, FormatChange, SourceReader } from './source-reader.js';
+import { FormatChange, SourceReader } from './source-reader.js';
 import { ClusterStitcher, GraphStitcher } from './stitch.js';
 import { needsSurvey, surveySource } from './survey.js';
 import { rowsOf, Scratch } from './windows.js';
@@ -120,9 +120,7 @@ async function segmentAsRead(job: TiledJob, reader: SourceReader): Promise<Tiled
 }
 
 export async function segmentSource(job: TiledJob): Promise<TiledImage> {
-  const { source, options, tileSize } = job;
-  const pixelBytes = bytesPerPixel(await SourceReader.probe(source));
-  const reader = await SourceReader.open(source, options, pixelBytes, stripRows(source.width, pixelBytes, tileSize));
+  const reader = await SourceReader.open(job);
   // The format changes twice at most.
   for (;;) {
     try {

@@ -37,9 +37,7 @@ export class HeldRows {
     // After a jump upwards, none of what is held follows on.
     this.spare.push(...this.bands.splice(0, above < 0 ? Infinity : above));
     for (let next = firstTop + this.bands.length * rows; next < top + height; next += rows) {
-      this.pacer.check();
-      const image = await this.reader.read(next);
-      this.bands.push(this.pacer.time('input', () => this.copy(image, next)));
+      this.bands.push(await this.reader.read(next, (image) => this.pacer.time('input', () => this.copy(image, next))));
     }
   }
 

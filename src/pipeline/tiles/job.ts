@@ -27,6 +27,8 @@ export interface TiledJob {
   tileSize: number;
   pacer: Pacer;
   thresholds: Thresholds;
+  /** Settles as `pending` does, or rejects as soon as the call is stopped. Absent where reads never wait. */
+  unlessStopped?<Result>(pending: Promise<Result>): Promise<Result>;
   /** Runs `use` on a workspace, perhaps twice. If the work `canShrink`, a `device-limit` error is left to the caller. */
   run(use: (workspace: Workspace) => Promise<void>, canShrink: boolean): Promise<void>;
 }
