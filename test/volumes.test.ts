@@ -110,13 +110,13 @@ test.each([
 
 test('a small mask in a large scan gives the labels of its crop', async () => {
   const part = blobs(20, 20, 20, { Type: Int16Array, top: 2000, noise: 0.01, count: 30 });
-  const [data, mask] = [new Int16Array(200 ** 3), new Uint8Array(200 ** 3)];
+  const [data, mask] = [new Int16Array(160 ** 3), new Uint8Array(160 ** 3)];
   const voxels = Array.from(part.data, (value, at) => {
-    const voxel = ((90 + Math.floor(at / 400)) * 200 + 50 + (Math.floor(at / 20) % 20)) * 200 + 70 + (at % 20);
+    const voxel = ((90 + Math.floor(at / 400)) * 160 + 50 + (Math.floor(at / 20) % 20)) * 160 + 70 + (at % 20);
     [data[voxel], mask[voxel]] = [value, 1];
     return voxel;
   });
-  const { labels } = await cpu.segment({ data, width: 200, height: 200, depth: 200 }, { superpixels: 20, mask });
+  const { labels } = await cpu.segment({ data, width: 160, height: 160, depth: 160 }, { superpixels: 20, mask });
   const inMask = voxels.map((voxel) => labels[voxel]);
   expect(differences(inMask, (await cpu.segment(part, { superpixels: 20 })).labels)).toBe(0);
 });
@@ -138,8 +138,15 @@ test('rods that cross in every second slice, with more borders than any plane ha
     height: 40,
     depth: 12,
   };
-  const options = { method: 'precise', superpixels: 3, minRegionSize: 1 };
+  // Each rod is a piece, with 14 borders on average. The GPU's table is sized for the flat volume that came before.
+  const options = { method: 'slic', superpixels: 8, compactness: 0.1, iterations: 2, profile: true };
+  const fresh = await createSegmenter({ backend: 'webgpu', device });
+  await fresh.segment(flat(40, 40, 12), options);
+  const onGpu = await fresh.segment(rods, options);
+  fresh.destroy();
   const { labels } = await both(rods, options);
+  expect(onGpu.profile.roundTrips).toBeGreaterThan(3);
+  expect(differences(onGpu.labels, labels)).toBe(0);
   const threaded = await createSegmenter({ backend: 'cpu', threads: 2 });
   expect(differences((await threaded.segment(rods, options)).labels, labels)).toBe(0);
 });
