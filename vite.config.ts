@@ -56,7 +56,7 @@ const library: ViteUserConfig = {
             { name: 'tiles', test: /src.(pipeline|api).tiles/ },
             { name: 'cpu', test: /src.cpu/ },
             { name: 'video', test: /src.(pipeline.video|video.(?!frames))/ },
-            { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|channels|window|coarse-mask)/ },
+            { name: 'prepare', test: /src.input.(prepare|survey|missing|ranges|grain|channels|window|coarse-mask)/ },
             {
               name: 'core',
               test: /src.(base|plan|input.(?!read-pixels)|graph|api.(slic|runner)|pipeline.(?!encode)|gpu.device)/,

@@ -43,7 +43,7 @@ export function bySlice(first: Rows, ...others: Rows[]): Rows {
 }
 
 /** Unites the fragments that meet from slice to slice. */
-export function joinSlices(
+function joinSlices(
   arrays: Pick<Arrays, 'subclusters' | 'pieceOf' | 'parents'> & {
     constants: Pick<Constants, 'latticeWidth' | 'latticeHeight'>;
   },
