@@ -89,6 +89,7 @@ export async function segmentTiles(
     source,
     options,
     tileSize,
+    threads: backend.mostThreads,
     pacer,
     thresholds: thresholdsFor(source),
     unlessStopped: stopperOf(runner, signal),

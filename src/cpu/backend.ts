@@ -1,6 +1,7 @@
 import type { SegmenterOptions } from '../base/options.js';
 import type { Platform } from '../base/platform.js';
 import type { Backend, Workspace } from '../plan/backend.js';
+import { mostThreads } from './threads.js';
 import { CpuWorkspace } from './workspace.js';
 
 export class CpuBackend implements Backend {
@@ -11,6 +12,10 @@ export class CpuBackend implements Backend {
     private readonly platform: Platform,
     private readonly threads: SegmenterOptions['threads'],
   ) {}
+
+  get mostThreads(): number {
+    return mostThreads(this.threads, this.platform);
+  }
 
   canRead(): boolean {
     return false;

@@ -19,14 +19,19 @@ let team: Team | undefined;
 let failures = 0;
 let workSoFar = 0;
 
+export function mostThreads(asked: SegmenterOptions['threads'], platform: Platform): number {
+  if (!platform.canShareMemory() || failures >= MOST_FAILURES) return 1;
+  return typeof asked === 'number' ? asked : Math.min(platform.cores(), MOST_AUTO_THREADS);
+}
+
 /** With `'auto'`, the first short jobs run alone: there may be too few to repay the start-up. */
 export function threadsFor({ shape, options }: Plan, asked: SegmenterOptions['threads'], platform: Platform): number {
-  if (!platform.canShareMemory() || failures >= MOST_FAILURES) return 1;
-  if (typeof asked === 'number') return asked;
+  const most = mostThreads(asked, platform);
+  if (most === 1 || typeof asked === 'number') return most;
   // Workers need shared copies of the samples and the labels, which nearly double a volume's memory.
   if (isLargeVolume(shape)) return 1;
   const work = cpuWork(pixelCount(shape), options);
-  const threads = Math.max(Math.min(Math.floor(work / WORK_PER_THREAD), platform.cores(), MOST_AUTO_THREADS), 1);
+  const threads = Math.max(Math.min(Math.floor(work / WORK_PER_THREAD), most), 1);
   if (threads > 1) workSoFar += options.warmStart ? LONG_WORK : work;
   return workSoFar >= LONG_WORK ? threads : 1;
 }

@@ -60,6 +60,8 @@ export interface Workspace {
 
 export interface Backend {
   readonly name: BackendName;
+  /** The most CPU threads that a job may get, each with sums of its own. Default 1. */
+  readonly mostThreads?: number;
   /** Whether it takes this image as it is, without its pixels on the host. */
   canRead(image: GpuImage): boolean;
   open(): Workspace;

@@ -7,7 +7,9 @@ import { GpuBackend } from '../../src/gpu/backend.js';
 import { withWorkspace } from '../../src/pipeline/job.js';
 import { segmentSource } from '../../src/pipeline/tiles/driver.js';
 import { GrowingGraph } from '../../src/pipeline/tiles/growing-graph.js';
-import { NO_THRESHOLDS } from '../../src/pipeline/tiles/limits.js';
+import { NO_THRESHOLDS, windowUnits } from '../../src/pipeline/tiles/limits.js';
+import { rgbaShape } from '../../src/plan/constants.js';
+import { makePlan } from '../../src/plan/plan.js';
 import { contractBreach, testDevice } from '../support/harness.js';
 import { differences, paint, patches } from '../support/synthetic.js';
 import { sourceOf } from '../support/tiles.js';
@@ -83,4 +85,11 @@ test("a graph's sums widen when one passes 32 bits", () => {
   graph.add(Float64Array.of(1, 2, 3, 4, 5, 2 ** 32 - 1), new Int32Array(0), 0.5);
   graph.add(Float64Array.of(1, 2 ** 40, 3, 4, 5, 6), Int32Array.of(0, 1, 2, 3), 1);
   expect([...graph.sums.subarray(5, 8)]).toEqual([2 ** 32 - 1, 1, 2 ** 40]);
+});
+
+test('many threads, which each have sums for every cell, get shorter windows of small cells', () => {
+  const plan = makePlan(rgbaShape(20_000, 20_000), { regionSize: 16 });
+  const [one, two, many] = [1, 2, 16].map((threads) => windowUnits(plan, 1024, threads));
+  expect(two).toBe(one);
+  expect(many).toBeLessThan(0.7 * one);
 });

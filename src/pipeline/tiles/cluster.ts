@@ -18,7 +18,7 @@ export async function clusterInWindows(
 ): Promise<void> {
   const { width, height, latticeHeight, shift } = whole.constants;
   const [halo, unit] = [graphHalo(whole), graphUnit(whole)];
-  let units = Math.min(windowUnits(whole, job.tileSize), Math.ceil((latticeHeight - 2 * halo) / unit));
+  let units = Math.min(windowUnits(whole, job.tileSize, job.threads), Math.ceil((latticeHeight - 2 * halo) / unit));
   for (let [windowTop, top] = [0, 0]; top < latticeHeight; ) {
     const nextTop = windowTop + Math.max(units, 1) * unit;
     const windowEnd = Math.min(nextTop + 2 * halo, latticeHeight);

@@ -25,6 +25,8 @@ export interface TiledJob {
   options: SegmentOptions;
   /** The height of a tile, at most. */
   tileSize: number;
+  /** The backend's `mostThreads`. */
+  threads?: number | undefined;
   pacer: Pacer;
   thresholds: Thresholds;
   /** Settles as `pending` does, or rejects as soon as the call is stopped. Absent where reads never wait. */

@@ -87,26 +87,27 @@ export function checkWindows(plan: Plan): void {
   );
 }
 
-/** Cells in a window, for each pixel of a square tile. Every thread has sums for them, and for their pieces. */
+/** Cells in a window, for each pixel of a square tile: usually, and at most over all threads. Each has sums for them, and for their pieces. */
 const CELL_SHARE = 1 / 8;
-/**
- * So that little is done twice, a window's own rows are this many halos, if it then takes no more than this many bytes for
- * each pixel of a square tile.
- */
-const WORTHWHILE = [
-  { halos: 8, bytes: 512 },
-  { halos: 1, bytes: MOST_WINDOW_BYTES / DEFAULT_TILE_SIZE ** 2 },
-];
+const THREAD_CELL_SHARE = 1;
+/** So that little is done twice, a window's own rows are this many halos, if it then takes no more than this many bytes for each pixel of a square tile. */
+const WORTHWHILE = { halos: 8, bytes: 512 };
+/** For one halo it may take this many. */
+const NEEDED_BYTES = MOST_WINDOW_BYTES / DEFAULT_TILE_SIZE ** 2;
 
 /** The rows of the lattice to cluster together, beside their halo, in multiples of `graphUnit`. */
-export function windowUnits(plan: Plan, tileSize: number): number {
+export function windowUnits(plan: Plan, tileSize: number, threads = 1): number {
   const { latticeWidth, cellHeight, shift, columns } = plan.constants;
   const [area, halo] = [tileSize * tileSize, graphHalo(plan)];
-  const usual = Math.min(area / latticeWidth, (CELL_SHARE * area * cellHeight) / (columns << shift));
-  const worthwhile = WORTHWHILE.map(({ halos, bytes }) =>
-    Math.min(halos * halo, (bytes * area) / windowBytes(plan, 1) - 2 * halo),
-  );
-  return Math.max(Math.floor(Math.max(usual, ...worthwhile) / graphUnit(plan)), 1);
+  const rowsOfCells = (share: number): number => (share * area * cellHeight) / (columns << shift);
+  const rowsOfBytes = (bytes: number): number => (bytes * area) / windowBytes(plan, 1);
+  const usual = Math.min(area / latticeWidth, rowsOfCells(CELL_SHARE));
+  const worthwhile = Math.min(WORTHWHILE.halos * halo, rowsOfBytes(WORTHWHILE.bytes) - 2 * halo);
+  // However many the threads, no more than half of the work goes on halos for their sake.
+  const withThreads = Math.max(rowsOfCells(THREAD_CELL_SHARE / threads) - 2 * halo, 2 * halo);
+  const wanted = Math.min(Math.max(usual, worthwhile), withThreads);
+  const needed = Math.min(halo, rowsOfBytes(NEEDED_BYTES) - 2 * halo);
+  return Math.max(Math.floor(Math.max(wanted, needed) / graphUnit(plan)), 1);
 }
 
 /** What the merge holds for each cell of a photograph, in bytes. */
