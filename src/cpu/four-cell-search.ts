@@ -119,7 +119,9 @@ export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, 
   const [front, back] = cellsAround(arrays.slice, cellDepth, layers, 2);
   const { step } = pass;
   const lead = leadOf(cellWidth, 2);
+  // Pixels from sample to sample, a power of two.
   const pitch = step << shift;
+  const pitchBits = 31 - Math.clz32(pitch);
   let distances = 0;
   for (let row = firstRow * step; row < endRow * step; row += step) {
     const [top, bottom] = cellsAround(row << shift, cellHeight, rows, 2);
@@ -128,7 +130,8 @@ export const searchFourCells: RowsStep<SearchArrays> = (arrays, pass, firstRow, 
       const which = back - front === 1 ? ONLY_LAYER : layer === front ? FRONT_LAYER : BACK_LAYER;
       const first = ((layer * rows + top) * columns) | 0;
       for (let lastCell = 0, start = 0; start < latticeWidth; lastCell++) {
-        const end = Math.min(Math.ceil(((lastCell + 1) * cellWidth - lead) / pitch) * step, latticeWidth) | 0;
+        const end =
+          Math.min(((((lastCell + 1) * cellWidth - lead + pitch - 1) | 0) >> pitchBits) * step, latticeWidth) | 0;
         const left = Math.max(lastCell - 1, 0);
         const right = Math.min(lastCell, columns - 1) - left;
         distances += 4 * searchSpan(arrays, pass, row, start, end, first + left, right, below, which);

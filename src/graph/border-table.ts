@@ -8,6 +8,8 @@ export class BorderTable {
   private heads = new Int32Array(0);
   private links = new Int32Array(0);
   private hashMask = 0;
+  /** Gives each piece about as many chains as it has borders. */
+  private spread = 2;
 
   get byteLength(): number {
     return this.borders.byteLength + this.heads.byteLength + this.links.byteLength;
@@ -20,6 +22,7 @@ export class BorderTable {
     if (this.heads.length < chains) this.heads = new Int32Array(chains);
     this.heads.fill(-1, 0, chains);
     this.hashMask = chains - 1;
+    this.spread = inVolume ? 7 : 2;
     this.count = 0;
     if (this.links.length < BORDERS_PER_PIECE * pieces) this.reserve(BORDERS_PER_PIECE * pieces + (pieces >> 1));
   }
@@ -29,7 +32,7 @@ export class BorderTable {
     const swap = (one - other) & ((one - other) >> 31);
     const earlier = other + swap;
     const later = one - swap;
-    const chain = (later + (earlier << 1)) & this.hashMask;
+    const chain = (later + Math.imul(earlier, this.spread)) & this.hashMask;
     for (let border = heads[chain]; border >= 0; border = links[border]) {
       const at = border * BORDER_FIELDS;
       if (borders[at] !== earlier || borders[at + 1] !== later) continue;

@@ -110,7 +110,7 @@ export const METHODS: Record<MethodName, Method> = {
       refineSmoothness: 1.8,
       pixelSweeps: 1,
       pixelSmoothness: 2,
-      settledVotes: 2.5,
+      settledVotes: 3,
       expandSmoothness: 20,
       faintGap: 3,
     },
