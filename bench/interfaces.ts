@@ -8,23 +8,27 @@ import type { Rolldown } from 'vite';
 import { createSegmenter } from 'webgpu-slic';
 import { median, mosaic, SIZES, time } from '../demo/measure.js';
 import { launchChrome } from '../test/support/browser.js';
+import { tiledPhantom } from './phantom.js';
 import { loadPhotos, type Section } from './setting.js';
 import type { Cell } from './table.js';
 
 /** In a process of its own: prints the time to the first result, and the memory beyond the input. Nothing is freed in
  * mid-call, so that is the peak. */
-export async function firstCall(backend: 'cpu' | 'webgpu', width: number, height: number): Promise<void> {
-  const image = mosaic(await loadPhotos(), width, height);
+export async function firstCall(backend: 'cpu' | 'webgpu', [width, height, depth = 1]: number[]): Promise<void> {
+  const image = depth > 1 ? tiledPhantom(width, height, depth) : mosaic(await loadPhotos(), width, height);
   const before = process.memoryUsage.rss();
   const start = performance.now();
   await (await createSegmenter({ backend })).segment(image, { superpixels: 2000 });
-  console.log(JSON.stringify([performance.now() - start, (process.memoryUsage.rss() - before) / (width * height)]));
+  console.log(
+    JSON.stringify([performance.now() - start, (process.memoryUsage.rss() - before) / (width * height * depth)]),
+  );
 }
 
 export const coldStart: Section = async ({ gpu, hardware, report }) => {
   const cases = [
     ['cpu', 1920, 1080],
     ['cpu', 8000, 5000],
+    ['cpu', 512, 512, 512],
     ...(gpu && hardware
       ? [
           ['webgpu', 1920, 1080],
@@ -40,7 +44,7 @@ export const coldStart: Section = async ({ gpu, hardware, report }) => {
     const runs = [run(), run(), run()];
     return [
       String(each[0]),
-      `${each[1]}x${each[2]}`,
+      each.slice(1).join('x'),
       median(runs.map(([ms]) => ms)),
       median(runs.map(([, bytes]) => bytes)),
     ];

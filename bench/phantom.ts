@@ -28,6 +28,18 @@ function tissueAt(across: number, down: number, along: number, organs: number[][
   return organ < 0 ? 1 : 3 + organ;
 }
 
+/** A small scan, repeated until it fills the size. */
+export function tiledPhantom(width: number, height: number, depth: number): RawImage {
+  const side = 64;
+  const small = phantom(side, side, side).image.data;
+  const data = new Int16Array(width * height * depth);
+  for (let row = 0; row < height * depth; row++) {
+    const start = ((Math.floor(row / height) % side) * side + ((row % height) % side)) * side;
+    for (let x = 0; x < width; x++) data[row * width + x] = small[start + (x % side)];
+  }
+  return { data, width, height, depth };
+}
+
 /** A made CT scan of a trunk, blurred and noisy: bones, lungs, and organs that differ by little. */
 export function phantom(width: number, height: number, depth: number): LabelledVolume & { truth: Int32Array } {
   const organs = Array.from({ length: ORGANS }, (_, organ) => [

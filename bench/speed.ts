@@ -50,7 +50,7 @@ const program = new Command('bench')
   .option('--photos <FILES>', 'for peers, paper and inputs, with commas between', (text) => text.split(','))
   .option('--volume <FILE[,TRUTH]>', 'for volumes and volume-quality', (text, all: string[]) => [...all, text], [])
   .addOption(new Option('--only <SECTION>').hideHelp())
-  .addOption(new Option('--first-call <BACKEND,WIDTH,HEIGHT>').hideHelp())
+  .addOption(new Option('--first-call <BACKEND,WIDTH,HEIGHT[,DEPTH]>').hideHelp())
   .parse();
 const options = program.opts<{
   peer: Peer[];
@@ -91,8 +91,8 @@ async function runSection(section: Section): Promise<void> {
 }
 
 if (options.firstCall) {
-  const [backend, width, height] = options.firstCall.split(',');
-  await firstCall(backend as 'cpu' | 'webgpu', Number(width), Number(height));
+  const [backend, ...sides] = options.firstCall.split(',');
+  await firstCall(backend as 'cpu' | 'webgpu', sides.map(Number));
 } else if (options.only) await runSection(SECTIONS[options.only] ?? parity);
 else {
   const names = program.args.length > 0 ? program.args : Object.keys(SECTIONS);

@@ -3,6 +3,7 @@ import { hasRoom } from '../base/job-queue.js';
 import type { Size } from '../base/options.js';
 import type { ImageSource, RawImage, Samples } from '../base/types.js';
 import { isDrawable } from '../input/browser-image.js';
+import { copyOf } from '../input/raw-image.js';
 
 export type Images = Iterable<ImageSource> | AsyncIterable<ImageSource>;
 
@@ -75,11 +76,6 @@ export async function* inOrder<Result>(
     if (reading) closing?.catch(() => {});
     else await closing;
   }
-}
-
-/** Not the array's own `slice`, which for Node's Buffer makes no copy. */
-function copyOf<Data extends Samples>(data: Data): Data {
-  return Uint8Array.prototype.slice.call(data as Uint8Array) as Data;
 }
 
 /** A generator may refill one array for every image, while earlier ones are still being read. This copies each. */

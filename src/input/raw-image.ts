@@ -34,6 +34,11 @@ export function newSamples<Data extends Samples>(like: Data, length: number): Da
   return new ((kindOf(like) === 'Uint8Array' ? Uint8Array : like.constructor) as new (length: number) => Data)(length);
 }
 
+/** Not the array's own `slice`, which for Node's Buffer makes no copy. */
+export function copyOf<Data extends Samples>(data: Data): Data {
+  return Uint8Array.prototype.slice.call(data as Uint8Array) as Data;
+}
+
 /** Items moved at a time, so that both arrays' parts stay in the cache. */
 const TRANSPOSE_BLOCK = 1024;
 

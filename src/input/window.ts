@@ -1,5 +1,6 @@
-import { inSlices, type Work } from '../base/pacer.js';
+import { inSlices, runNow, type Work } from '../base/pacer.js';
 import type { Samples, Window } from '../base/types.js';
+import { type CheckedImage, newSamples } from './raw-image.js';
 
 /** A window through some slices. */
 export interface Box extends Window {
@@ -39,10 +40,17 @@ export function* cropTo<Data extends Samples>(
   const length = width * height * depth * channels;
   if (width === frameWidth && (depth === 1 || height === frameHeight))
     return data.subarray(startOf(0), startOf(0) + length) as Data;
-  const cropped = new (data.constructor as new (length: number) => Data)(length);
+  const cropped = newSamples(data, length);
   yield* inSlices(width, height * depth, (firstRow, endRow) => {
     for (let row = firstRow; row < endRow; row++)
       cropped.set(data.subarray(startOf(row), startOf(row) + width * channels), row * width * channels);
   });
   return cropped;
+}
+
+/** Part of a 2-D image. Whole rows share its memory. */
+export function windowOf(image: CheckedImage, window: Window): CheckedImage {
+  const { data, width, channels, mask } = image;
+  const part = { width: window.width, height: window.height, data: runNow(cropTo(window, data, width, channels)) };
+  return { ...image, ...part, ...(mask && { mask: runNow(cropTo(window, mask, width, 1)) }) };
 }

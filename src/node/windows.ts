@@ -1,6 +1,7 @@
 import { checkInteger, checkType } from '../base/errors.js';
-import type { Samples, Window } from '../base/types.js';
-import { type CheckedImage, newSamples } from '../input/raw-image.js';
+import type { Window } from '../base/types.js';
+import { type CheckedImage, copyOf } from '../input/raw-image.js';
+import { windowOf } from '../input/window.js';
 import type { LevelSize } from './types.js';
 
 export function checkWindow(window: Window, image: LevelSize): Window {
@@ -12,15 +13,8 @@ export function checkWindow(window: Window, image: LevelSize): Window {
 }
 
 /** A copy of part of a 2-D image. */
-export function crop(image: CheckedImage, { left, top, width, height }: Window): CheckedImage {
-  function cut<T extends Samples>(whole: T, channels: number): T {
-    const part = newSamples(whole, width * height * channels);
-    for (let row = 0; row < height; row++) {
-      const from = ((top + row) * image.width + left) * channels;
-      part.set(whole.subarray(from, from + width * channels), row * width * channels);
-    }
-    return part;
-  }
-  const { data, channels, mask } = image;
-  return { ...image, width, height, data: cut(data, channels), ...(mask && { mask: cut(mask, 1) }) };
+export function crop(image: CheckedImage, window: Window): CheckedImage {
+  const part = windowOf(image, window);
+  if (window.width < image.width) return part;
+  return { ...part, data: copyOf(part.data), ...(part.mask && { mask: copyOf(part.mask) }) };
 }

@@ -1,24 +1,9 @@
 import { isVolume } from '../../base/options.js';
-import { runNow } from '../../base/pacer.js';
-import type { Window, WindowSource } from '../../base/types.js';
-import type { CheckedImage } from '../../input/raw-image.js';
 import { isTexture } from '../../input/texture.js';
-import { cropTo } from '../../input/window.js';
+import { windowOf } from '../../input/window.js';
 import { type Job, type Outcome, withWorkspace } from '../job.js';
 import { segmentSource } from './driver.js';
 import { DEFAULT_TILE_SIZE, NO_THRESHOLDS } from './limits.js';
-
-function sourceOf(image: CheckedImage): WindowSource {
-  const { width, height, channels } = image;
-  const read = (window: Window): CheckedImage => ({
-    ...image,
-    width: window.width,
-    height: window.height,
-    data: runNow(cropTo(window, image.data, width, channels)),
-    mask: image.mask && runNow(cropTo(window, image.mask, width, 1)),
-  });
-  return { width, height, read };
-}
 
 /** Gives the labels that `segmentStill` would have, but for the device's `limit`. That stands where tiles are no help. */
 export async function segmentStillInTiles(
@@ -31,7 +16,7 @@ export async function segmentStillInTiles(
       ? picture
       : await pacer.run('input', (await import('../../input/read-pixels.js')).readPixels(picture));
   const tiled = await segmentSource({
-    source: sourceOf(image),
+    source: { width: image.width, height: image.height, read: (window) => windowOf(image, window) },
     options,
     tileSize: DEFAULT_TILE_SIZE,
     pacer,
