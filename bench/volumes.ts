@@ -14,8 +14,8 @@ import script from './volume_peers.py?raw';
 const METHODS = ['fast', 'precise', 'slic', 'subsampled'] as const;
 const TIMED_COUNT = 5000;
 const VOXELS_A_REGION = [1000, 250];
-/** As shares of the range. Each peer is scored at its best. */
-const COMPACTNESSES = [0.02, 0.04, 0.08, 0.16, 0.32];
+/** As shares of the range. Each peer is scored at its best: about 0.01 on a CT, and 0.2 on noisy nuclei. */
+const COMPACTNESSES = Array.from({ length: 14 }, (_, step) => 0.005 * Math.SQRT2 ** step);
 
 /** From `FILE` or `FILE,TRUTH`; with none, a made one. */
 async function loadVolumes(given: string[]): Promise<LabelledVolume[]> {

@@ -191,3 +191,20 @@ test.each([
 ])('a bad volume or option is named: %#', async (image, options, message) => {
   await expect(cpu.segment(image, options)).rejects.toThrow(message);
 });
+
+test.each([
+  ['fast', 0.9],
+  ['precise', 0.93],
+])('%s tells apart organs that only a faint plane of fat divides', async (method, least) => {
+  const [width, height, depth] = [64, 56, 40];
+  const { truth } = blobs(width, height, depth, { count: 14 });
+  const next = random(5);
+  // In Hounsfield units. A row of air and one of bone set the range.
+  const data = Int16Array.from(truth, (organ, at) => {
+    const isFat = [1, width, width * height].some((step) => (truth[at + step] ?? organ) !== organ);
+    return ([-1000, 900][Math.floor(at / width) % height] ?? (isFat ? 0 : 45)) + 20 * (next() - next());
+  });
+  const result = await cpu.segment({ data, width, height, depth }, { method, superpixels: 200 });
+  const organs = { labels: truth, count: 14, width, height, depth };
+  expect(evaluate(result, [organs]).achievableSegmentationAccuracy).toBeGreaterThan(least);
+});

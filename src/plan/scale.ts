@@ -15,7 +15,7 @@ const STIFF_PULL = 2.7;
 const ADAPTIVE_CELL = 256;
 
 /** Data with this much grain or more spans 100 units, and cleaner data up to this many times as many. */
-const USUAL_GRAIN = 0.032;
+const USUAL_GRAIN = 0.048;
 const MOST_CONTRAST_GAIN = 16;
 
 export interface SampleFormat {
