@@ -23,7 +23,10 @@ function convertChannel(
 ): void {
   const step = constants.sampleChannels | 0;
   const stride = constants.levelLanes | 0;
-  const [halfLow, gain, top] = scaling.subarray(SCALING_FIELDS * channel);
+  // Read by index: V8 keeps what an iterator gives as boxed numbers.
+  const halfLow = scaling[SCALING_FIELDS * channel];
+  const gain = scaling[SCALING_FIELDS * channel + 1];
+  const top = scaling[SCALING_FIELDS * channel + 2];
   for (let at = from | 0, into = to | 0; at < stop; at = (at + step) | 0, into = (into + stride) | 0)
     target[into] = toLevel(samples[at], halfLow, gain, top);
 }
