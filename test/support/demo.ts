@@ -102,7 +102,8 @@ class Tab {
   /** The first pane, as the screen has it. */
   async seen() {
     await this.settle();
-    return readImage(await (await this.page.$('.surface')).screenshot());
+    // A capture beyond the viewport resizes the page for a moment, which can end a hover.
+    return readImage(await (await this.page.$('.surface')).screenshot({ captureBeyondViewport: false }));
   }
 
   async download(name, click) {
