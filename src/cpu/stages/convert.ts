@@ -23,7 +23,7 @@ function convertChannel(
 ): void {
   const step = constants.sampleChannels | 0;
   const stride = constants.levelLanes | 0;
-  // Read by index: V8 keeps what an iterator gives as boxed numbers.
+  // Read by index: destructuring them slows the loop in V8.
   const halfLow = scaling[SCALING_FIELDS * channel];
   const gain = scaling[SCALING_FIELDS * channel + 1];
   const top = scaling[SCALING_FIELDS * channel + 2];
